@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { address, integer, record } from "../base/calls/fields.ts";
+import { address, integer } from "../base/calls/fields.ts";
 import { paging } from "../base/calls/paging.ts";
-import { observed, romPlace } from "./fields.ts";
+import { cpuMode, observed, romPlace } from "./fields.ts";
 import { type ConsoleTool, debugOp, lazy } from "./ops.ts";
 
 const references = () => import("../features/disassembly/references.ts");
@@ -33,9 +33,7 @@ The last two count in "frames" new frames, or else look back.`,
         compact: flag.describe("Plain text, a fifth of the size"),
         count: integer(1, 1000).optional().describe("Instructions. Default 16"),
         before: integer(0, 1000).optional().describe("Instructions before it"),
-        mode: record({ thumb: flag, shortA: flag, shortIndex: flag })
-          .optional()
-          .describe("ARM: thumb. 65816: shortA and shortIndex, for 8 bits"),
+        mode: cpuMode,
       },
       lazy(() => import("../features/disassembly/at.ts"), "at"),
     ),

@@ -1,7 +1,7 @@
 /** Arguments that several of the console tools take. */
 
 import * as z from "zod";
-import { address, base64Bytes, integer, path } from "../base/calls/fields.ts";
+import { address, base64Bytes, integer, path, record } from "../base/calls/fields.ts";
 import { limits } from "../base/limits.ts";
 import { frameCount } from "../engine/calls/running.ts";
 import { MOST_WATCHED_BYTES } from "../features/memory/place.ts";
@@ -55,3 +55,8 @@ export const romPlace = {
   bank: integer(0, 2 ** 16).optional(),
   length: integer(1, limits.romBytes).optional(),
 };
+
+const flag = z.boolean().optional();
+export const cpuMode = record({ thumb: flag, shortA: flag, shortIndex: flag })
+  .optional()
+  .describe("ARM: thumb. 65816: shortA and shortIndex, for 8 bits");

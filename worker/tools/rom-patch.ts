@@ -1,13 +1,17 @@
 import * as z from "zod";
 import { base64Bytes, hexBytes, integer, overwrite } from "../base/calls/fields.ts";
 import { paging } from "../base/calls/paging.ts";
-import { romPlace } from "./fields.ts";
+import { timeBudget } from "../engine/calls/running.ts";
+import { cpuMode as mode, romPlace } from "./fields.ts";
 import { type ConsoleTool, lazy, machineOp, workspaceOp } from "./ops.ts";
 
 const reading = () => import("../features/patching/read.ts");
 const editing = () => import("../features/patching/edit.ts");
 const releasing = () => import("../features/patching/release.ts");
 const undoing = () => import("../features/patching/undo.ts");
+const reverting = () => import("../features/patching/revert.ts");
+const freeing = () => import("../features/patching/free.ts");
+const hooking = () => import("../features/hooks/hook.ts");
 const overview = () => import("../features/patching/overview.ts");
 const booting = () => import("../workspace/loading/boot-copy.ts");
 
@@ -15,9 +19,11 @@ const booting = () => import("../workspace/loading/boot-copy.ts");
 const path = z.string().min(1).optional();
 const base64 = base64Bytes.optional();
 const text = z.string().min(1).max(4096).optional();
+const asm = z.string().min(1).optional();
 const force = z.boolean().optional();
 const packed = z.union([z.boolean(), z.enum(["lz77", "rle"])], 'Give true, "lz77" or "rle"').optional();
 const { skip } = paging;
+const { offset, address, bank, length } = romPlace;
 const format = z.string().optional();
 const table = z
   .union(
@@ -36,8 +42,9 @@ export const romPatch: ConsoleTool = {
 - info: header, checksums, hashes, changes.
 - read: bytes, offset and address; to a .png "path", tiles.
 - find: "hex" (?? is any) or "text"; "relative" finds the table.
-- write: "hex", "text", a cheat's "code" or a file; a PNG is tiles ("format", "palette").
+- write: "hex", "text", "asm", a cheat's "code" or a file; a PNG is tiles ("format", "palette").
   "packed": true reads, writes or lists the GBA's LZ77 and RLE blocks.
+- hook: run "asm" at a place, then the game's code; "save" keeps registers. free: unused runs of "length".
 - revert: a place, or all. undo, redo: the last edit.
 - apply: IPS, BPS or UPS ("header": a copier's).
 - try: put edits back after a rewind, or take up a "copy".
@@ -73,10 +80,17 @@ export const romPatch: ConsoleTool = {
         packed,
         skip,
         code: z.string().optional(),
+        asm,
+        mode,
       },
       lazy(editing, "write"),
     ),
-    revert: machineOp(romPlace, lazy(editing, "revert")),
+    hook: machineOp(
+      { offset, address, bank, asm, path, mode, save: z.boolean().optional(), space: offset, timeBudget },
+      lazy(hooking, "hook"),
+    ),
+    free: machineOp({ length, bank, timeBudget, ...paging }, lazy(freeing, "free")),
+    revert: machineOp(romPlace, lazy(reverting, "revert")),
     undo: machineOp({ force }, lazy(undoing, "undo")),
     redo: machineOp({ force }, lazy(undoing, "redo")),
     apply: machineOp({ path, base64, header: z.boolean().optional() }, lazy(editing, "apply")),

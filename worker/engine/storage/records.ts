@@ -144,6 +144,8 @@ export interface ReplayCheck {
 /** The place from which a hook's code is entered. `offset` and `length` are those of the jump to it. */
 export interface HookSite extends Extent {
   address: number;
+  /** The address of the hook's code. */
+  space: number;
   jump: Uint8Array;
   displaced: Uint8Array;
   /** The address of each displaced instruction but the first, and that of its copy. `isReturn` if a call precedes it. */

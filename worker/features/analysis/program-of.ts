@@ -17,10 +17,11 @@ const lastMade = new WeakMap<Timeline, { sources: unknown[]; program: Program }>
 export async function programOf(
   context: Pick<MachineContext, "timeline" | "control">,
   bytes?: Uint8Array,
+  timeBudget?: number,
 ): Promise<AnalysedProgram> {
   const { timeline, control } = context;
   const rom = bytes ?? (await workingCopyOf(timeline));
-  const updated = await codeLogOf(context, { bytes: rom });
+  const updated = await codeLogOf(context, { bytes: rom, timeBudget });
   const { log } = updated;
   const symbols = timeline.symbols.files;
   // The log is another object whenever the ROM differs.

@@ -5,7 +5,6 @@ import { equalBytes, holds } from "../../base/bytes.ts";
 import { exactlyOne } from "../../base/calls/fields.ts";
 import type { FileInput } from "../../base/calls/files.ts";
 import { CallError, quote, unknownName } from "../../base/errors.ts";
-import { formatAddress } from "../../base/hex.ts";
 import { limits, megabytes } from "../../base/limits.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { withEdits } from "../../engine/journal/differences.ts";
@@ -13,8 +12,9 @@ import type { RomEdit } from "../../engine/journal/mods.ts";
 import { applyToRom } from "../../engine/media/apply-to-rom.ts";
 import { MOST_UNPACKED_BYTES } from "../../formats/compression/block.ts";
 import { tileLayoutNamed, tilesFromPng } from "../../formats/pictures/tile-sheet.ts";
+import type { SourceRequest } from "./assembling.ts";
 import { startsBlock } from "./find-blocks.ts";
-import { type RomPlaceRequest, RomPlaces } from "./places.ts";
+import { RomPlaces } from "./places.ts";
 import { readOtherCopy } from "./stored-copies.ts";
 import { checkTextFits } from "./text-fit.ts";
 import { readTable, type TableArgument } from "./text-table.ts";
@@ -22,10 +22,11 @@ import { WorkingCopy } from "./working-copy.ts";
 import { type PackedRequest, writePacked } from "./write-packed.ts";
 
 const PNG_SIGNATURE = "\x89PNG";
+const SOURCE_FILE = /\.(s|asm)$/i;
 const SHOWN_BYTES = 64;
 const SHOWN_PLACES = 16;
 
-interface WriteRequest extends PackedRequest, FileInput {
+interface WriteRequest extends PackedRequest, SourceRequest {
   hex?: Uint8Array;
   text?: string;
   table?: TableArgument;
@@ -67,7 +68,10 @@ function repeated(bytes: Uint8Array, length = bytes.length): Uint8Array {
 
 export async function write(context: MachineContext, args: WriteRequest) {
   const { timeline, files } = context;
-  const source = exactlyOne(args, ["hex", "text", "path", "base64", "code"]);
+  const source = exactlyOne(args, ["hex", "text", "asm", "path", "base64", "code"]);
+  if (!args.packed && (source === "asm" || SOURCE_FILE.test(args.path ?? "")))
+    return (await import("./write-code.ts")).writeCode(context, args);
+  if (args.mode || args.asm) throw new CallError('"mode" goes with "asm", and "packed" does not.');
   const copy = await WorkingCopy.open(timeline);
   const places = new RomPlaces(copy);
   if (args.code !== undefined) {
@@ -133,32 +137,6 @@ export async function write(context: MachineContext, args: WriteRequest) {
     ...result,
     notes: [...(drawn?.notes ?? []), ...overrun, ...notes],
   };
-}
-
-export async function revert(context: MachineContext, args: RomPlaceRequest) {
-  const { timeline } = context;
-  const copy = await WorkingCopy.open(timeline);
-  const { bytes: base } = copy.base;
-  const places = new RomPlaces(copy);
-  const place = places.find(args);
-  if (!place && args.length === undefined) return copy.replace(context, base, { label: "revert" });
-  if (!place || args.length === undefined)
-    throw new CallError('Give a place and a "length", or neither to revert everything.');
-  const { offset } = place;
-  places.checkUnbroken(place, Math.min(args.length, copy.bytes.length - offset), args.bank);
-  const end = offset + args.length;
-  // Bytes past the end of the base ROM can be reverted only by cutting them off.
-  const size =
-    end >= copy.bytes.length ? Math.min(copy.bytes.length, Math.max(offset, base.length)) : copy.bytes.length;
-  if (offset >= base.length && size === copy.bytes.length)
-    throw new CallError(
-      `The base ROM ends at ${formatAddress(base.length)}. To cut the working copy, give a "length" that reaches its end.`,
-    );
-  return copy.replace(
-    context,
-    withEdits(copy.bytes, [{ offset, bytes: base.subarray(offset, Math.min(end, size)) }], size),
-    { label: `revert at ${places.name(offset, place.address)}` },
-  );
 }
 
 export async function apply(context: MachineContext, args: FileInput & { header?: boolean }) {

@@ -11,6 +11,7 @@ import { otherCopies } from "./stored-copies.ts";
 import { WorkingCopy } from "./working-copy.ts";
 
 const SHOWN_BYTES = 16;
+const SHOWN_HOOKS = 24;
 /** Changes this close together are listed as one, so that a word with one unchanged letter is not split. */
 const CHANGE_GAP = 2;
 /** The characters that are left for the rest of the result, beside the changes. */
@@ -30,6 +31,7 @@ export async function overviewOf({ timeline }: MachineContext, page: PageRequest
     });
   const { items, position } = pageFrom(changes.length, take, page, RESERVED_CHARACTERS);
   const parts = Object.entries(layout.parts?.(bytes) ?? {}).filter(([, { length }]) => length > 0);
+  const hooks = copy.claims.flatMap(({ hook }) => (hook ? places.name(hook.offset, hook.address) : []));
   const others = await otherCopies(timeline.run);
   return {
     title: timeline.run.title,
@@ -45,6 +47,7 @@ export async function overviewOf({ timeline }: MachineContext, page: PageRequest
     changed: countChanged(base.bytes, bytes),
     ...position,
     changes: items,
+    hooks: hooks.length > 0 ? hooks.slice(-SHOWN_HOOKS) : undefined,
     otherCopies: others.length > 0 ? others : undefined,
     ...copy.liveness(),
   };

@@ -50,12 +50,15 @@ function historyAfter({ undo, redo }: EditHistory, back: EditStep, way: EditNote
   return { undo: withStep(undo, back), redo: way === "redo" ? redo.slice(0, -1) : [] };
 }
 
-/** Edits that the change overwrites or takes back go to the bin, and `undo` is their id there. */
+/**
+ * Edits that the change overwrites or takes back go to the bin, and `undo` is their id there.
+ * `earlier` has the claims of all the copy's history, newest first.
+ */
 export async function storeCopy(
   remover: Remover,
   run: Run,
   change: CopyChange,
-): Promise<{ undo: string | undefined; claims: Claim[] }> {
+): Promise<{ undo: string | undefined; claims: Claim[]; earlier: Claim[] }> {
   const { rom, base, before, after, label, way } = change;
   const stored = await workingCopies.get(run.id);
   const { claims: earlier = [], history = NO_HISTORY } = stored ?? {};
@@ -75,12 +78,14 @@ export async function storeCopy(
     claims,
     history: isSame ? history : historyAfter(history, back, way),
   });
+  const steps = [...history.undo, ...history.redo].reverse();
+  const all = { claims, earlier: [...earlier, ...steps.flatMap((step) => step.claims)] };
   const edits = lostEdits(change);
-  if (edits.length === 0) return { undo: undefined, claims };
+  if (edits.length === 0) return { undo: undefined, ...all };
   const editor = stored?.edits.length ? stored.by : run.by;
   const maker = way ? history[way].at(-1)?.by : editor;
   const lost = { kind: "romEdits", run: run.id, edits, size: before.length } as const;
-  return { undo: discard(remover, run.game, lost, maker), claims };
+  return { undo: discard(remover, run.game, lost, maker), ...all };
 }
 
 /** Returns the run's own ROM, and that ROM with the working copy's edits. */

@@ -4,19 +4,15 @@
  */
 
 import { equalBytes } from "../../base/bytes.ts";
-import { editRom } from "../../engine/emulator/rom-edits.ts";
-import {
-  countChanged,
-  differences,
-  editsOf,
-  totalLength,
-  withEdits,
-} from "../../engine/journal/differences.ts";
+import { countChanged, differences, totalLength, withEdits } from "../../engine/journal/differences.ts";
 import type { Remover } from "../../engine/storage/bin.ts";
 import { type Claim, games, type Revision, roms, workingCopies } from "../../engine/storage/records.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import type { TileLayoutName } from "../../formats/pictures/tile-layouts.ts";
 import type { RomLayout } from "../../platforms/contract/rom-layout.ts";
+import { notesOnBrokenHooks } from "./claims.ts";
+import { giveToGame } from "./hazards.ts";
+import type { Hazard } from "./live-edits.ts";
 import { type EditNote, storeCopy } from "./stored-copies.ts";
 
 /** A larger change is not made live. It would swell the journal, and no game would keep running under it. */
@@ -83,18 +79,23 @@ export class WorkingCopy {
   async replace(
     remover: Remover,
     bytes: Uint8Array,
-    note: EditNote = { label: "edit" },
+    { hazard, ...note }: EditNote & { hazard?: Hazard } = { label: "edit" },
   ): Promise<{ changed: number; undo: string | undefined } & Liveness> {
     const { timeline } = this;
     const { rom, image } = timeline.emulator;
     const changed = countChanged(this.bytes, bytes);
     const change = { ...note, rom, base: this.base.bytes, before: this.bytes, after: bytes };
-    const { undo, claims } = await storeCopy(remover, timeline.run, change);
+    const { undo, claims, earlier } = await storeCopy(remover, timeline.run, change);
     const next = new WorkingCopy(timeline, this.layout, this.base, bytes, claims);
     remover.batch.onCommit(() => opened.set(timeline, next));
     const missing = bytes.length === rom.length ? differences(image.edited, bytes) : [];
-    if (totalLength(missing) <= MOST_LIVE_BYTES) editRom(timeline, editsOf(bytes, missing));
-    return { changed, undo, ...next.liveness("boot") };
+    const { isHeldBack = false, notes = [] } =
+      totalLength(missing) <= MOST_LIVE_BYTES
+        ? await giveToGame(timeline, next, missing, { earlier, hazard })
+        : {};
+    const liveness = next.liveness(isHeldBack ? "try" : "boot");
+    const broken = notesOnBrokenHooks(note.claims ?? this.claims, claims);
+    return { changed, undo, ...liveness, notes: [...broken, ...notes, ...liveness.notes] };
   }
 
   /** Says whether the running game has all the edits. `remedy` is the op to suggest if it lacks some, as after a rewind. */

@@ -7,9 +7,13 @@ import { headerFields } from "./header-fields.ts";
 
 const TV_TYPE = 57;
 
+/** The BIOS reads a signature and its terms from $FF80 on. */
+const SIGNATURE_SIZE = 0x80;
+
 export const romLayout: RomLayout = {
   headerFields,
   code: codeLayout,
+  reserved: (rom) => [{ offset: rom.length - SIGNATURE_SIZE, length: SIGNATURE_SIZE }],
   facts: (rom) => ({
     hasHeader: bodyStart(rom) > 0,
     ...(bodyStart(rom) > 0 && {

@@ -43,5 +43,7 @@ export interface CodeLayout {
    * has shown another bank there. `ranAt` gives the address at which code near an offset has run.
    */
   fixedAt?(address: number, ranAt: (offset: number) => number | undefined): number | undefined;
+  /** Set where the ROM fits on the bus, so that few programs switch it, but its mapper can. New code must allow for that. */
+  ifSwitched?: Required<Pick<CodeLayout, "windowSize" | "fixedAt">> | undefined;
   switchedBy?(access: BusAccess): BankSwitch[];
 }

@@ -38,6 +38,10 @@ export interface RomLayout {
   /** The bytes that the core reads only as it starts, so that changing them needs a restart. */
   readAtBoot(rom: Uint8Array): Extent[];
   code(rom: Uint8Array): CodeLayout;
+  /** The bytes that are never free whatever they hold, besides the header, vectors and checksums that are named here. */
+  reserved?(rom: Uint8Array): Extent[];
+  /** Returns the ROM with `length` more bytes of $FF or more, if the CPU would see them with no other change. */
+  grown?(rom: Uint8Array, length: number): Uint8Array | undefined;
   /** The named sections of the file, if it has several. */
   parts?(rom: Uint8Array): Record<string, Extent>;
   /** Lists the checksums in the order in which to fix them. A ROM without a header has none. */

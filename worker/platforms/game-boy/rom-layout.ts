@@ -17,9 +17,16 @@ function globalChecksum(rom: Uint8Array): number {
   return (byteSum(rom) - byteSum(rom.subarray(Field.GLOBAL, HEADER_END))) % 0x10000;
 }
 
+/** The restarts and the interrupts' handlers have eight bytes each. */
+const [RESTARTS_END, ENTRY] = [0x68, 0x100];
+
 export const romLayout: RomLayout = {
   headerFields,
   code: codeLayout,
+  reserved: () => [
+    { offset: 0, length: RESTARTS_END },
+    { offset: ENTRY, length: HEADER_END - ENTRY },
+  ],
   tiles: "gb",
   facts(rom) {
     const field = (offset: number) => rom[offset] ?? 0;

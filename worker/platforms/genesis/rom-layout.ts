@@ -1,6 +1,7 @@
 import { headerText } from "../../base/bytes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
+import { grownUpTo } from "../shared/rom-size.ts";
 import { codeLayout } from "./code-layout.ts";
 import { addressAt, checksumOf, Field, HEADER_END } from "./header.ts";
 import { headerFields } from "./header-fields.ts";
@@ -17,9 +18,17 @@ function checksum(rom: Uint8Array): number {
   return checksumOf(last > HEADER_END ? rom.subarray(0, (last | 1) + 1) : rom);
 }
 
+/** Save RAM takes the place of the ROM here, and a larger ROM than this needs a mapper. */
+const [SAVE_RAM, LARGEST] = [{ offset: 0x200000, length: 0x10000 }, 0x400000];
+
 export const romLayout: RomLayout = {
   headerFields,
   code: codeLayout,
+  reserved: () => [{ offset: 0, length: HEADER_END }, SAVE_RAM],
+  grown(rom, length) {
+    const mayHide = rom.length < SAVE_RAM.offset + SAVE_RAM.length;
+    return grownUpTo(mayHide ? SAVE_RAM.offset : LARGEST, rom, length);
+  },
   hasCopiers: true,
   tiles: "genesis",
   facts: (rom) => ({

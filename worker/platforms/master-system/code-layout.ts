@@ -7,6 +7,8 @@ const SLOT_REGISTERS = 0xfffd;
 /** Codemasters' mapper and the Korean one set the last slot by a write to these. */
 const OTHER_REGISTERS = [0x8000, 0xa000];
 
+const fixedAt = (address: number) => (address < 2 * BANK_SIZE ? address : undefined);
+
 export function codeLayout(rom: Uint8Array): CodeLayout {
   const header = headerOffset(rom);
   const banks = Math.ceil(rom.length / BANK_SIZE);
@@ -18,7 +20,8 @@ export function codeLayout(rom: Uint8Array): CodeLayout {
     ],
     header: header === undefined ? [] : [{ offset: header, length: HEADER_SIZE }],
     windowSize: banks > 3 ? BANK_SIZE : undefined,
-    fixedAt: (address) => (address < 2 * BANK_SIZE ? address : undefined),
+    fixedAt,
+    ifSwitched: banks === 3 ? { windowSize: BANK_SIZE, fixedAt } : undefined,
     switchedBy({ address, value, isWrite }) {
       if (!isWrite || banks <= 3) return [];
       if (OTHER_REGISTERS.includes(address)) return [{ address: 2 * BANK_SIZE, offset: undefined }];

@@ -39,9 +39,15 @@ function checksum(rom: Uint8Array, header: number): number {
   return sum % 0x10000;
 }
 
+/** The pause button's handler is the last that has a fixed place. */
+const RESTARTS_END = 0x70;
+/** Sega's header, and before it Codemasters' or the SDSC's. */
+const HEADERS = { offset: 0x7fe0, length: 2 * HEADER_SIZE };
+
 export const romLayout: RomLayout = {
   headerFields,
   code: codeLayout,
+  reserved: (rom) => [{ offset: 0, length: RESTARTS_END }, ...(rom.length < FIRST_BANKS ? [] : [HEADERS])],
   hasCopiers: true,
   tiles: "sms",
   facts(rom) {

@@ -13,6 +13,8 @@ const UXROM = [2, 30, 71];
 const LAST_16_KB_FIXED = [...UXROM, 1, 10, 16, 67, 68, 70, 73, 78, 89, 93, 94, 152, 159];
 /** These keep the last 8 KB at $E000, and the bank before it at $C000 or at $8000. */
 const MMC3 = [4, 118, 119, 206];
+/** These switch only CHR, or nothing. */
+const FIXED_PRG = [0, 3, 13, 87, 184, 185];
 const [AXROM, MMC2, MUSIC, BNROM] = [7, 9, 31, 34];
 
 function windowSizeOf(mapper: number): number {
@@ -33,8 +35,13 @@ function mmc3Windows({ address, value, recall }: BusAccess): [window: number, ba
 export function codeLayout(rom: Uint8Array): CodeLayout {
   const { prgStart: start, prgSize, mapper } = inesLayout(rom);
   const end = start + prgSize;
-  if (prgSize <= KB_32) return { entries: vectorsOf6502(rom, end) };
   const windowSize = windowSizeOf(mapper);
+  if (prgSize <= KB_32) {
+    const fixedAt = (address: number) =>
+      address >= BUS_END - windowSize ? end - (BUS_END - address) : undefined;
+    const canSwitch = prgSize > windowSize && !FIXED_PRG.includes(mapper);
+    return { entries: vectorsOf6502(rom, end), ifSwitched: canSwitch ? { windowSize, fixedAt } : undefined };
+  }
   const fixedSize = mapper === MMC2 ? 3 * KB_8 : windowSize === KB_32 ? 0 : windowSize;
   // Where all of the ROM is switched at once, each bank has vectors of its own.
   const lastBanks = Array.from(

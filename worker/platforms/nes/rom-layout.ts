@@ -1,4 +1,5 @@
 import type { RomLayout } from "../contract/rom-layout.ts";
+import { atEndOfBanks } from "../shared/reserved.ts";
 import { codeLayout } from "./code-layout.ts";
 import { headerFields } from "./header-fields.ts";
 import { HEADER_SIZE, inesLayout, isNes2 } from "./ines.ts";
@@ -7,9 +8,16 @@ import { isUnif, unifLayout } from "./unif.ts";
 const FLAGS = 6;
 const Flag = { VERTICAL: 1, BATTERY: 2, TRAINER: 4, FOUR_SCREEN: 8 } as const;
 
+const [UNBANKED_SIZE, BANK_SIZE, VECTORS_SIZE] = [0x8000, 0x4000, 6];
+
 export const romLayout: RomLayout = {
   headerFields,
   code: codeLayout,
+  reserved(rom) {
+    const { prgStart: offset, prgSize: length } = inesLayout(rom);
+    // A mapper may power on with any bank at the top of the bus.
+    return length > UNBANKED_SIZE ? atEndOfBanks({ offset, length }, BANK_SIZE, VECTORS_SIZE) : [];
+  },
   tiles: "nes",
   facts(rom) {
     const { mapper, prgSize, chrSize } = inesLayout(rom);

@@ -41,3 +41,9 @@ export function padded(rom: Uint8Array, size: number): Uint8Array {
 export function roundedUp(size: number, unit: number): number {
   return Math.ceil(size / unit) * unit;
 }
+
+/** Adds `length` bytes of $FF or more, up to a whole KB, unless the ROM would then pass `most`. */
+export function grownUpTo(most: number, rom: Uint8Array, length: number): Uint8Array | undefined {
+  const size = roundedUp(rom.length + length, 1024);
+  return size <= most ? padded(rom, size) : undefined;
+}

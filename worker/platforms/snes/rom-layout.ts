@@ -39,9 +39,16 @@ function checksum(rom: Uint8Array, start: number, pair: number, mode: number): n
   return sum % 0x10000;
 }
 
+/** Later games have more of the header before $FFC0. */
+const EXTENDED_SIZE = 0x10;
+
 export const romLayout: RomLayout = {
   headerFields,
   code: codeLayout,
+  reserved(rom) {
+    const header = findHeader(rom);
+    return header ? [{ offset: offsetIn(rom, header.fields) - EXTENDED_SIZE, length: EXTENDED_SIZE }] : [];
+  },
   hasCopiers: true,
   tiles: "snes4",
   facts(rom) {

@@ -46,7 +46,9 @@ const romEdits = z.array(z.object({ offset: whole, bytes }));
 const extent = z.object({ offset: whole, length: whole });
 const moves = z.array(z.object({ from: whole, to: whole }));
 const claims = z.array(
-  extent.extend({ hook: extent.extend({ address: whole, jump: bytes, displaced: bytes, moves }).optional() }),
+  extent.extend({
+    hook: extent.extend({ address: whole, space: whole, jump: bytes, displaced: bytes, moves }).optional(),
+  }),
 );
 const editSteps = z.array(z.object({ label: text, by: text, size: whole, edits: romEdits, claims }));
 const packedLog = z.object({

@@ -1,0 +1,25 @@
+import { Random } from "../../worker/features/explorer/random.ts";
+
+export const romPatchOf = (call) => (op, args) => call("romPatch", { op, ...args });
+
+/** Seeded offsets in the code that the next frames run. Some are inside an instruction, which a hook refuses. */
+export async function offsetsThatRun(call, frames, count, seed = 1) {
+  const { frame } = await call("timeline");
+  const { ranges } = await call("watch", { op: "coverage", frames, limit: 5000 });
+  await call("timeline", { op: "seek", frame });
+  const offsets = ranges.flatMap(({ romOffset, length }) =>
+    Array.from({ length }, (_, at) => Number(romOffset) + at),
+  );
+  const random = new Random(seed);
+  return [...new Set(Array.from({ length: count }, () => random.pick(offsets)))];
+}
+
+/** Hooks an offset, or the one that the refusal offers in its place, which must work. */
+export function hookNear(rom, offset, args) {
+  return rom("hook", { offset, ...args }).catch((error) => {
+    const nearest = /nearest address that works is \w+ \(offset (\w+)\)/.exec(error.message)?.[1];
+    if (nearest) return rom("hook", { offset: nearest, ...args });
+    if (error.status === 409) return { refused: error.message };
+    throw error;
+  });
+}

@@ -1,0 +1,192 @@
+/** Finds the stretches of a ROM that nothing is known to use. */
+
+import type { MachineContext } from "../../engine/calls/context.ts";
+import { differences } from "../../engine/journal/differences.ts";
+import type { CodeLog } from "../../formats/code-log/code-log.ts";
+import type { AddressMap } from "../../platforms/contract/address-map.ts";
+import type { Extent, RomLayout } from "../../platforms/contract/rom-layout.ts";
+import type { Program } from "../analysis/program.ts";
+import { programOf } from "../analysis/program-of.ts";
+import { overlaps, without } from "./claims.ts";
+import type { CopyState } from "./edit-history.ts";
+import type { WorkingCopy } from "./working-copy.ts";
+
+export const CONFIDENCES = ["high", "medium", "low"] as const;
+
+export interface FreeRun extends Extent {
+  fill: number;
+  confidence: (typeof CONFIDENCES)[number];
+}
+
+export interface FreeSpace {
+  /** The surest come first, and of those the longest. None crosses the edge of a bank. */
+  runs: FreeRun[];
+  isComplete: boolean;
+  /** Says what the runs cannot be sure of. */
+  notes: string[];
+  program: Program;
+  log: CodeLog;
+}
+
+/** Fewer equal bytes than this are as likely to be a table. */
+const SHORTEST_FILL = 16;
+const SHORTEST_RUN = 4;
+/** Data may end or start with bytes that look like the fill: a terminator, or for zeros a whole blank tile. */
+const marginFor = (fill: number) => (fill === 0 ? 32 : 8);
+/** An index register of 8 bits reaches this far from a table's address. */
+const TABLE_REACH = 256;
+/** Between data, only a run of $FF that is this long counts as a gap that the linker left. */
+const SHORTEST_GAP = 256;
+
+function reservedIn(layout: RomLayout, rom: Uint8Array): Extent[] {
+  const { header = [], entries } = layout.code(rom);
+  return [
+    ...header,
+    ...entries.flatMap(({ vector }) => vector ?? []),
+    ...(layout.checksums?.(rom) ?? []),
+    ...(layout.reserved?.(rom) ?? []),
+  ];
+}
+
+/** The parts of the file that the CPU sees in one piece. */
+function banksOf(map: AddressMap, windowSize = map.bankSize): Extent[] {
+  const banks: Extent[] = [];
+  const size = Math.min(map.bankSize, windowSize);
+  if (!map.runsFromRam) {
+    for (let offset = map.start; offset < map.end; offset += size)
+      banks.push({ offset, length: Math.min(size, map.end - offset) });
+    return banks;
+  }
+  for (let offset = map.start, isOpen = false; offset < map.end; offset++) {
+    const isSeen = map.addressOf(offset) !== undefined;
+    if (isSeen && !isOpen) banks.push({ offset, length: 0 });
+    if (isSeen) (banks.at(-1) as Extent).length++;
+    isOpen = isSeen;
+  }
+  return banks;
+}
+
+function* fillsIn(rom: Uint8Array, { offset, length }: Extent): Generator<Extent> {
+  for (let start = offset, at = offset + 1; at <= offset + length; at++) {
+    if (at < offset + length && rom[at] === rom[start]) continue;
+    if (at - start >= SHORTEST_FILL) yield { offset: start, length: at - start };
+    start = at;
+  }
+}
+
+interface Survey {
+  program: Program;
+  log: CodeLog;
+  /** What edits have taken, and what symbols name. */
+  taken: Extent[];
+  claims: Extent[];
+}
+
+/** Whether code ends just before an offset, with a jump or a return. */
+function followsCode({ program }: Survey, offset: number): boolean {
+  let start = offset - 1;
+  while (program.kindAt(start) === "operand") start--;
+  const line = program.instructionAt(start);
+  return line !== undefined && start + line.length === offset && ["jump", "return"].includes(line.flow);
+}
+
+/** Lists what is used of a stretch of fill, with the margins that go with it. */
+function usedIn(survey: Survey, fill: Extent, margin: number): { used: Extent[]; isPointedInto: boolean } {
+  const { program, log, taken, claims } = survey;
+  const isClaimed = (offset: number) => claims.some((claim) => overlaps(claim, { offset, length: 1 }));
+  const used = taken.filter((extent) => overlaps(extent, fill));
+  for (let at = fill.offset; at < fill.offset + fill.length; at++) {
+    if ((log.flags[at] ?? 0) === 0 && program.kindAt(at) === "unknown") continue;
+    if (isClaimed(at)) continue;
+    const last = used.at(-1);
+    const end = at + 1 + (followsCode(survey, at + 1) ? 0 : margin);
+    if (last && last.offset <= at && at <= last.offset + last.length)
+      last.length = Math.max(last.length, end - last.offset);
+    else used.push({ offset: at, length: end - at });
+  }
+  let isPointedInto = false;
+  for (const { to, kind } of program.referencesInto(fill.offset, fill.length)) {
+    // A write to ROM is meant for a mapper, and a reference whose bank is unknown may be for another.
+    const offset = to.romOffset ?? fill.offset + to.address - (program.addressOf(fill.offset) ?? Number.NaN);
+    if (isClaimed(offset) || !(offset >= fill.offset)) continue;
+    used.push({ offset, length: kind === "write" ? 1 : TABLE_REACH });
+    isPointedInto ||= kind !== "write" && to.romOffset !== undefined;
+  }
+  return { used, isPointedInto };
+}
+
+function runsIn(survey: Survey, rom: Uint8Array, part: Extent, isRam: boolean): FreeRun[] {
+  const partEnd = part.offset + part.length;
+  return [...fillsIn(rom, part)].flatMap((stretch) => {
+    const { offset, length } = stretch;
+    const fill = rom[offset] as number;
+    const isPadding = offset + length === partEnd;
+    if (!isPadding && fill !== 0 && fill !== 0xff) return [];
+    const margin = marginFor(fill);
+    const isAfterCode = followsCode(survey, offset);
+    const { used, isPointedInto } = usedIn(survey, stretch, margin);
+    if (!isAfterCode && offset > part.offset) used.push({ offset, length: margin });
+    if (!isPadding) used.push({ offset: offset + length - margin, length: margin });
+    const isGap = isAfterCode || (fill !== 0 && length >= SHORTEST_GAP);
+    const doubts = (isPadding ? 0 : isGap ? 1 : 2) + Number(isPointedInto);
+    // What is loaded into RAM may be variables, or graphics that no log sees being drawn.
+    const confidence = (!isRam && CONFIDENCES[doubts]) || "low";
+    return without(stretch, used)
+      .filter((run) => run.length >= SHORTEST_RUN)
+      .map((run) => ({ ...run, fill, confidence }));
+  });
+}
+
+/** The ROM as it was before its edits, so that padding is still seen to reach the end of its bank. */
+function unedited({ bytes, claims }: CopyState, base: Uint8Array): Uint8Array {
+  const rom = bytes.slice();
+  rom.set(base.subarray(0, rom.length));
+  for (const { offset, length } of claims) rom.fill(0xff, Math.max(offset, base.length), offset + length);
+  return rom;
+}
+
+/** `state` is the working copy as it will be, if an edit starts by freeing some space. */
+export async function freeRuns(
+  context: MachineContext,
+  copy: WorkingCopy,
+  { state = copy, timeBudget }: { state?: CopyState; timeBudget?: number | undefined } = {},
+): Promise<FreeSpace> {
+  const { layout, timeline } = copy;
+  const { bytes, claims } = state;
+  const { program, log, isComplete, blindSpots } = await programOf(context, bytes, timeBudget);
+  const map = timeline.emulator.platform.addressMap(bytes);
+  const rom = unedited(state, copy.base.bytes);
+  // An edit may end with a byte that was there already, such as a terminator.
+  const edits = differences(rom, bytes)
+    .filter((edit) => !claims.some((claim) => overlaps(claim, edit)))
+    .map(({ offset, length }) => ({ offset, length: length + marginFor(0) }));
+  const named = timeline.symbols.listed.flatMap(
+    ({ address, romOffset = map.offsetOf(address), size, isConstant }) =>
+      romOffset === undefined || isConstant ? [] : { offset: romOffset, length: size ?? marginFor(0) },
+  );
+  const survey = {
+    program,
+    log,
+    claims,
+    taken: [...claims, ...edits, ...named].map((extent) => ({ ...extent })),
+  };
+  const { windowSize, ifSwitched } = layout.code(bytes);
+  const reserved = reservedIn(layout, bytes);
+  const isRam =
+    map.runsFromRam === true && layout.readAtBoot(bytes).some(({ length }) => length === bytes.length);
+  const runs = banksOf(map, windowSize ?? ifSwitched?.windowSize)
+    .flatMap((bank) => without(bank, reserved))
+    .flatMap((part) => runsIn(survey, rom, part, isRam))
+    .map((run): FreeRun => (isComplete ? run : { ...run, confidence: "low" }))
+    .sort(
+      (a, b) => CONFIDENCES.indexOf(a.confidence) - CONFIDENCES.indexOf(b.confidence) || b.length - a.length,
+    );
+  const notes = [
+    !isComplete &&
+      "The time ran out before all of the play so far was checked, so no space is known to be safe. Call again to go on from there.",
+    isRam && "This program is loaded into RAM, where bytes that look unused may be variables or graphics.",
+    !log.flags.some(Boolean) && "The game has not been played, so only its code says what is used.",
+    ...blindSpots,
+  ].filter((note) => note !== false);
+  return { runs, isComplete, notes, program, log };
+}
