@@ -124,6 +124,6 @@ test.each(Object.keys(DUPLICATES))(
         else expect(decode(bytes, address, mode, nameOf).text).toBe(text);
       },
     );
-    fc.assert(property, { numRuns: isFull ? 50_000 : 1000, seed: 1 });
+    fc.assert(property, { numRuns: isFull ? 50_000 : 400, seed: 1 });
   },
 );

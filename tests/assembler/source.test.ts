@@ -1,5 +1,7 @@
 /** The assembler's language, and the places where a wrong guess would give wrong bytes without a word. */
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { unlessRefused } from "../../worker/base/errors.ts";
 import { limits } from "../../worker/base/limits.ts";
 import { loadAssembler } from "../../worker/formats/assembler/assemble.ts";
 import { ca65 } from "../disassembly/assemblers.ts";
@@ -192,6 +194,29 @@ describe("the language", async () => {
     expect(() => run(" ".repeat(limits.assemblyCharacters + 1))).toThrow(/characters at most/);
     expect(() => run(".res $7fffffff")).toThrow(/bytes at most/);
     expect(() => run(".res $80000\n".repeat(1000))).toThrow(/bytes at most/);
+  });
+
+  test("an expression that is accepted has the value that ca65 gives it", () => {
+    const { expression } = fc.letrec((tie) => ({
+      expression: fc.oneof(
+        { maxDepth: 3 },
+        fc.integer({ min: 1, max: 600 }).map(String),
+        fc
+          .tuple(tie("expression"), fc.constantFrom(..."+-*/&|^"), tie("expression"))
+          .map((parts) => parts.join(" ")),
+        fc.tuple(tie("expression"), fc.constantFrom("<< 2", ">> 1")).map((parts) => parts.join(" ")),
+        fc
+          .tuple(fc.constantFrom("", "<", ">", "-", "~"), tie("expression"))
+          .map(([sign, rest]) => `(${sign}${rest})`),
+      ),
+    }));
+    const all = fc.sample(expression, { numRuns: 500, seed: 1 }).map((text) => `.word (${text}) & $ffff`);
+    // ca65 shifts zeros into a negative number, which a division would bring down into the low bits.
+    const accepted = all.filter((line) => !/>>.*\//.test(line) && unlessRefused(() => run(line)));
+    expect(accepted.length).toBeGreaterThan(250);
+    const expected = ca65("6502")(accepted, 0x8000);
+    const differs = (line, at) => hexOf(run(line).bytes) !== hexOf(expected.subarray(at * 2, at * 2 + 2));
+    expect(accepted.filter(differs)).toEqual([]);
   });
 
   test("a program gives the same bytes as in ca65", () => {

@@ -22,6 +22,7 @@ import { SymbolTable } from "../../worker/engine/symbols/symbol-table.ts";
 import { readRunFile } from "../../worker/engine/timeline/files/read-run-file.ts";
 import { TextTable } from "../../worker/features/patching/text-table.ts";
 import { parseScenario } from "../../worker/features/regression/parse.ts";
+import { loadAssembler } from "../../worker/formats/assembler/assemble.ts";
 import { DIALECTS } from "../../worker/formats/c-declarations/dialects.ts";
 import { parseDeclarations } from "../../worker/formats/c-declarations/parse-declarations.ts";
 import { TypeTable } from "../../worker/formats/c-declarations/type-table.ts";
@@ -204,6 +205,24 @@ test("a regression file", async () => {
 
 test("a text table", async () => {
   await fuzz(damagedText(TABLE), (bytes) => TextTable.parse(bytes, "t").decode(nes.subarray(0, 32)));
+});
+
+test.for([
+  ["6502", "lda (n),y : jeq top\n sta a:n+1,x"],
+  ["huc6280", "tst #1, n,x\n jbs0 n, top : tam3"],
+  ["65816", ".a8\n php : rep #$20\n lda #n\n plp\n mvn 1, 2\n ldx.w top"],
+  ["sm83", "ldi a,[hl]\n ld hl,sp-n\n ldh [$ff00+c],a : jr nz,top"],
+  ["z80", "ex af,af'\n set 1,(ix+n)\n ld -2 (iy),#1 : rst 8"],
+  ["68000", "move.l #n,-4(a0,d1.w)\n movem.l d0-d2/a1,-(sp)\n bne top"],
+  ["arm", "ldr r0, =top @ a\n push {r1-r3, lr}\n .thumb\n adds r0, #n\n .pool"],
+])("assembly for the %s", async ([set, code]) => {
+  const assemble = await loadAssembler(set);
+  const source = `n = (1 << 2) | %1 ; a\ntop: ${code}\n.x: .byte "a\\n", <:+, 'c', HIGH(1f) /* b */\n: .res n, 0FFh\n1: .balign 4\n.word .x, *`;
+  assemble(source, { address: 0x100 });
+  await fuzz(damagedText(source), (text) => {
+    const { bytes, lines } = assemble(textOf(text), { address: 0x100 });
+    expect(lines.reduce((sum, { length }) => sum + length, 0)).toBe(bytes.length);
+  });
 });
 
 describe("C", () => {
