@@ -124,3 +124,45 @@ test("help says which arguments each op takes", async () => {
   });
   await expect(call("help", { tool: "wach" })).rejects.toThrow('Did you mean "watch"');
 });
+
+test("an analysed listing shows data as data, marks what has not run, and says where each line leads", async () => {
+  const rom = banked();
+  // lda table; sta $12; ldx $11; beq skip; inc $10; skip: jmp skip; table: .byte 0; then bytes that nothing names.
+  rom.set(
+    [0xad, 0x0e, 0xc0, 0x85, 0x12, 0xa6, 0x11, 0xf0, 2, 0xe6, 0x10, 0x4c, 0x0b, 0xc0, 0, 0x4c],
+    16 + 0xc000,
+  );
+  await load(rom);
+  await call("frame", { op: "step", frames: 3 });
+  expect(
+    (await compact({ address: "$C00C", before: 9, count: 3, analyse: true })).split("\n").slice(1),
+  ).toEqual([
+    "C000 lda $c00e",
+    "C003 sta $12",
+    "C005 ldx $11",
+    "C007 beq $c00b",
+    "C009? inc $10",
+    "C00B jmp $c00b",
+    "C00E .byte $00",
+    "C00F .byte $4c ; unknown",
+  ]);
+  const { lines, next } = await call("disasm", { address: "$FFFC", before: 1, analyse: true });
+  expect(lines.map(({ address, bytes, to }) => [address, bytes, to[0].romOffset])).toEqual(
+    ["0xFFFA", "0xFFFC", "0xFFFE"].map((address) => [address, "00c0", "0xC010"]),
+  );
+  expect(next).toBeUndefined();
+  await expect(compact({ address: "$10", analyse: true })).rejects.toThrow("0x0010 is not in the ROM");
+});
+
+test("a listing takes the mode from the log of another run", async () => {
+  const first = await tab.playing("first", "snes", 30);
+  const { pc } = await first("disasm", {
+    op: "routine",
+    address: (await first("disasm", {})).lines[0].address,
+  });
+  const played = await first("disasm", { address: pc, count: 8 });
+  const second = await tab.playing("second", "snes", 1);
+  const unplayed = await second("disasm", { address: played.lines[4].address, count: 4 });
+  expect(unplayed.modeFrom).toBe("ran");
+  expect(unplayed.lines.map(({ bytes }) => bytes)).toEqual(played.lines.slice(4).map(({ bytes }) => bytes));
+});

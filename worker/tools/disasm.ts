@@ -31,6 +31,7 @@ The last two count in "frames" new frames, or else look back.`,
       {
         ...place,
         compact: flag.describe("Plain text, a fifth of the size"),
+        analyse: flag.describe("Show data as data, and mark code that has not run"),
         count: integer(1, 1000).optional().describe("Instructions. Default 16"),
         before: integer(0, 1000).optional().describe("Instructions before it"),
         mode: cpuMode,

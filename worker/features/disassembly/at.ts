@@ -4,6 +4,7 @@ import type { Answer } from "../../base/calls/declare.ts";
 import { CallError } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
 import { locateOn } from "../../engine/timeline/scope.ts";
+import { storedLogOf } from "../code-log/stored-log.ts";
 import type { DebugContext } from "../debugger/debugging.ts";
 import { type RomPlaceRequest, RomPlaces } from "../patching/places.ts";
 import { WorkingCopy } from "../patching/working-copy.ts";
@@ -37,8 +38,20 @@ async function startOf(context: DebugContext, request: RomPlaceRequest): Promise
 
 export async function at(
   context: DebugContext,
-  args: RomPlaceRequest & Partial<Pick<ListingRequest, "count" | "before" | "mode" | "compact">>,
+  args: RomPlaceRequest & { analyse?: boolean | undefined } & Partial<
+      Pick<ListingRequest, "count" | "before" | "mode" | "compact">
+    >,
 ): Promise<Answer> {
   const { count = 16, before, mode, compact } = args;
-  return listing(context.debug, { ...(await startOf(context, args)), count, before, mode, compact });
+  const start = await startOf(context, args);
+  if (!args.analyse) {
+    const log =
+      context.debug.code.instrumentation.mode &&
+      (await storedLogOf(context.timeline, start.rom ?? context.timeline.emulator.image.bytes));
+    return listing(context.debug, { ...start, log, count, before, mode, compact });
+  }
+  if (mode) throw new CallError('"analyse" finds each instruction\'s mode itself, so leave out "mode".');
+  const { analysedListing } = await import("./analysed-listing.ts");
+  const place = start.rom ? { offset: start.romOffset } : { address: args.address };
+  return analysedListing(context, { ...place, count, before, compact });
 }

@@ -2,6 +2,9 @@
 
 import { hexDigits } from "../../base/hex.ts";
 
+export const NOT_RUN = "?";
+export const NOT_RUN_NOTE = `Lines with "${NOT_RUN}" after the address have not run in any play.`;
+
 export interface TextLine {
   pc: number;
   text: string;

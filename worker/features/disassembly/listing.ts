@@ -5,6 +5,7 @@ import { notesIfAny } from "../../base/calls/notes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import { AddressFilter } from "../../cores/instrumentation/address-filter.ts";
 import type { Stopped } from "../../cores/instrumentation/description.ts";
+import { type CodeLog, Logged } from "../../formats/code-log/code-log.ts";
 import {
   type Decoded,
   type Fetched,
@@ -33,6 +34,8 @@ export interface ListingRequest {
   romOffset?: number | undefined;
   /** The file to read that bank from, if not the running game's. */
   rom?: Uint8Array | undefined;
+  /** What play has shown of that file, on a CPU that has modes. */
+  log?: CodeLog | undefined;
   compact?: boolean | undefined;
   count: number;
   /** How many instructions before `address` to list as well. */
@@ -172,12 +175,21 @@ class Lister {
     if (isFirst && this.#isOdd) return { mode: { thumb: true }, source: "address" };
     if (fetched.pc === this.#cpu?.pc && fetched.romOffset === this.debug.code.romOffsetOf(fetched.pc))
       return { mode: this.#cpu.mode, source: "cpu" };
-    const ran = modeRunIn(emulator, fetched);
+    const ran = modeRunIn(emulator, fetched) ?? this.#logged(fetched);
     if (ran) return { mode: ran, source: "ran" };
     if (!this.#flags.includes("thumb")) return undefined;
     const kind = kindAt(symbols, fetched);
     if (kind) return { mode: { thumb: kind === "thumb" }, source: "symbols", isData: kind === "data" };
     return isFirst && fetched.pc % 4 === 2 ? { mode: { thumb: true }, source: "address" } : undefined;
+  }
+
+  #logged({ romOffset }: Fetched): Mode | undefined {
+    const flags = this.request.log?.flags[romOffset ?? -1] ?? 0;
+    if (!(flags & Logged.OPCODE)) return undefined;
+    const first = (flags & Logged.THUMB_OR_SHORT_A) !== 0;
+    return this.#flags.includes("thumb")
+      ? { thumb: first }
+      : { shortA: first, shortIndex: (flags & Logged.SHORT_INDEX) !== 0 };
   }
 
   /** Replays the past to learn the modes of the lines that ran in it. Returns false if none was in doubt. */
@@ -210,7 +222,7 @@ function linesBefore(
   debug: Debugger,
   code: Code,
   address: number,
-  { before = 0, mode }: ListingRequest,
+  { before = 0, mode, log }: ListingRequest,
 ): Line[] {
   const { symbols } = debug.timeline;
   const longest = code.instrumentation.instructionSet === "68000" ? LONGEST_INSTRUCTION : LONGEST_WITH_MODES;
@@ -224,7 +236,7 @@ function linesBefore(
     symbols.source.statementsAt(pc, code.romOffsetOf(pc)).length > 0;
   const early = starts.slice(0, SAMPLE * longest);
   for (const start of [...early.filter(isKnown), ...early]) {
-    const lines = new Lister(debug, code, { address: start, count: starts.length, mode }).lines(address);
+    const lines = new Lister(debug, code, { address: start, count: starts.length, mode, log }).lines(address);
     const last = lines.at(-1);
     if (last && last.pc + last.length === address) return lines.slice(-before);
   }

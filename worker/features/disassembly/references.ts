@@ -14,7 +14,7 @@ import type { RomPlaceRequest } from "../patching/places.ts";
 import { NamedProgram } from "./named-program.ts";
 import { type Match, referencesTo } from "./static-references.ts";
 
-interface Xref extends CodeLocation {
+export interface Xref extends CodeLocation {
   /** An entry of a table, or a vector, has none. */
   instruction: string | undefined;
   kind: string;

@@ -11,11 +11,10 @@ import type { Place, Reference } from "../analysis/program.ts";
 import type { DebugContext } from "../debugger/debugging.ts";
 import { identityOf } from "../debugger/identity.ts";
 import type { RomPlaceRequest } from "../patching/places.ts";
-import { compactText, type TextLine } from "./compact.ts";
+import { compactText, NOT_RUN, NOT_RUN_NOTE, type TextLine } from "./compact.ts";
 import { NamedProgram } from "./named-program.ts";
 import { calleesOf, callersOf, type Neighbour } from "./neighbours.ts";
 
-const NOT_RUN = "?";
 /** The most characters of each list, unless the call gives a `limit`. */
 const LIST_CHARACTERS = 900;
 const [LEAST_TEXT, SPARE_CHARACTERS] = [2000, 700];
@@ -221,7 +220,7 @@ export async function routine(context: DebugContext, args: RomPlaceRequest & Pag
     text: compactText(lines),
     ...first?.lists,
     notes: notesIfAny([
-      lines.some(({ mark }) => mark) && `Lines with "${NOT_RUN}" after the address have not run in any play.`,
+      lines.some(({ mark }) => mark) && NOT_RUN_NOTE,
       ...(first?.notes ?? []),
       ...named.notes,
     ]),
