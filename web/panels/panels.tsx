@@ -17,6 +17,7 @@ const PANELS: Record<string, [label: string, load: () => Promise<{ Panel: Compon
   explore: ["Explore", () => import("./explore/explore-panel.tsx")],
   source: ["Source", () => import("./source/source-panel.tsx")],
   debugger: ["Debug", () => import("./debugger/debugger-panel.tsx")],
+  code: ["Code", () => import("./code/code-panel.tsx")],
   messages: ["Messages", () => import("./messages/messages-panel.tsx")],
   profile: ["Profile", () => import("./profile/profile-panel.tsx")],
   memory: ["Memory", () => import("./memory/memory-panel.tsx")],

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../../worker/base/errors.ts";
 import { owner } from "../../tab/tab.ts";
 import type { Loaded } from "../../ui/use-async.ts";
@@ -39,4 +39,19 @@ export function useLive<Value>(
     };
   }, [machine, ...inputs]);
   return loaded;
+}
+
+/** Calls `read` again only after a call has stored something, and not as the game plays. */
+export function useStored<Value>(
+  machine: MachineHandle,
+  read: () => Promise<Value>,
+  inputs: unknown[],
+): Loaded<Value> {
+  const last = useRef<{ key: unknown[]; result: Promise<Value> } | undefined>(undefined);
+  const readIfChanged = () => {
+    const key = [storedVersion(machine), ...inputs];
+    if (!last.current?.key.every((part, at) => part === key[at])) last.current = { key, result: read() };
+    return last.current.result;
+  };
+  return useLive(machine, readIfChanged, inputs);
 }

@@ -1,9 +1,8 @@
-import { useRef } from "preact/hooks";
 import { sayDone, type Undoable } from "../../actions/undo.ts";
 import { callOn } from "../../tab/person.ts";
 import type { Loaded } from "../../ui/use-async.ts";
 import type { MachineHandle } from "../../workspace/machine-handle.ts";
-import { storedVersion, useLive } from "../common/use-live.ts";
+import { useStored } from "../common/use-live.ts";
 
 /** A game's character set: a .tbl file, or what a relative search found. */
 export type Table = File | Record<string, number> | undefined;
@@ -32,14 +31,7 @@ export async function act(machine: MachineHandle, args: Args, done?: string): Pr
   if (text) sayDone(text, { undo, notes: done === undefined ? [] : kept });
 }
 
-/** Playing never changes the ROM's working copy, so it is read again only after a call has stored something. */
+/** Playing never changes the ROM's working copy. */
 export function useRomPatch<Result>(machine: MachineHandle, args: Args, inputs: unknown[]): Loaded<Result> {
-  const last = useRef<{ key: unknown[]; result: Promise<Result> } | undefined>(undefined);
-  const read = () => {
-    const key = [storedVersion(machine), ...inputs];
-    if (!last.current?.key.every((part, at) => part === key[at]))
-      last.current = { key, result: callRomPatch<Result>(machine, args) };
-    return last.current.result;
-  };
-  return useLive(machine, read, inputs);
+  return useStored(machine, () => callRomPatch<Result>(machine, args), inputs);
 }

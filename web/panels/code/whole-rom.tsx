@@ -1,0 +1,5 @@
+import type { PanelProps } from "../common/panel-props.ts";
+
+export function WholeRom(_: PanelProps) {
+  return null;
+}
