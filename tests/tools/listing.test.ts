@@ -127,9 +127,9 @@ test("help says which arguments each op takes", async () => {
 
 test("an analysed listing shows data as data, marks what has not run, and says where each line leads", async () => {
   const rom = banked();
-  // lda table; sta $12; ldx $11; beq skip; inc $10; skip: jmp skip; table: .byte 0; then bytes that nothing names.
+  // lda table; sta $12; ldx $11; bne skip; inc $10; skip: jmp skip; table: .byte 0; then bytes that nothing names.
   rom.set(
-    [0xad, 0x0e, 0xc0, 0x85, 0x12, 0xa6, 0x11, 0xf0, 2, 0xe6, 0x10, 0x4c, 0x0b, 0xc0, 0, 0x4c],
+    [0xad, 0x0e, 0xc0, 0x85, 0x12, 0xa6, 0x11, 0xd0, 2, 0xe6, 0x10, 0x4c, 0x0b, 0xc0, 0, 0x4c],
     16 + 0xc000,
   );
   await load(rom);
@@ -140,7 +140,7 @@ test("an analysed listing shows data as data, marks what has not run, and says w
     "C000 lda $c00e",
     "C003 sta $12",
     "C005 ldx $11",
-    "C007 beq $c00b",
+    "C007 bne $c00b",
     "C009? inc $10",
     "C00B jmp $c00b",
     "C00E .byte $00",
