@@ -24,7 +24,7 @@ const LONG_JUMPS: Record<string, string> = { jmp: "jml", jsr: "jsl" };
 const [OPPOSITE_FLAG, OPPOSITE_BIT] = [0x20, 0x80];
 
 /** A value, and the size that a suffix such as `.w` or a prefix such as `a:` forces on it. */
-type Operand = Term & { forced: number | undefined };
+type Operand = Term & { forced: number | undefined; isLiteral?: boolean };
 
 interface Context {
   cpu: Cpu;
@@ -32,7 +32,10 @@ interface Context {
   statement: Statement;
 }
 
-function immediateSize(capital: string, { forced, width }: Operand, { cpu, statement }: Context): number {
+function immediateSize(capital: string, operand: Operand, { cpu, statement }: Context): number {
+  const { forced } = operand;
+  // A constant's digits say nothing of the register that one line puts it in.
+  const width = operand.isLiteral ? operand.width : 0;
   const isShort = !cpu.wide || (capital === "M" ? statement.mode.shortA : statement.mode.shortIndex);
   const [register, directive] = capital === "M" ? ["A has", ".a"] : ["X and Y have", ".i"];
   const advice = cpu.wide
@@ -156,7 +159,8 @@ function operandOf(expression: string, suffixSize: number | undefined, { term }:
   if (prefix) return { ...term(expression.slice(2)), forced: PREFIX_SIZES[prefix] };
   const suffix = /.\.([bwl])$/i.exec(expression)?.[1]?.toLowerCase();
   // A member of a struct can end in the same way.
-  if (!suffix || unlessRefused(() => term(expression))) return { ...term(expression), forced: suffixSize };
+  if (!suffix || unlessRefused(() => term(expression)))
+    return { ...term(expression), forced: suffixSize, isLiteral: /^\s*[$\d]\w*$/.test(expression) };
   return { ...term(expression.slice(0, -2)), forced: SUFFIX_SIZES[suffix] };
 }
 
@@ -247,7 +251,9 @@ function dialectOf(cpu: Cpu): Dialect {
       if (branch) return longBranch(branch, context);
       throw unknownInstruction(statement.mnemonic, forms.keys());
     },
-    ...(cpu.wide && { longSize: 3, dropsBanks: true, modeDirectives: MODE_DIRECTIVES }),
+    ...(cpu.wide
+      ? { longSize: 3, dropsBanks: true, modeDirectives: MODE_DIRECTIVES }
+      : { splitsPointers: true }),
   };
 }
 

@@ -55,6 +55,10 @@ function byteOfEach(index: number): Directive {
   return (statement) => operandsOf(statement, 1).map((text) => (statement.value(text) >> (index * 8)) & 0xff);
 }
 
+function byteOrData(index: number, size: Size): Directive {
+  return (statement, all) => (all.dialect.splitsPointers ? byteOfEach(index) : data(size))(statement, all);
+}
+
 function repeated(count: number, bytes: number[]): number[] {
   if (count < 0) throw new CallError(`The count is ${count}, and cannot be negative.`);
   if (count * bytes.length > limits.assembledBytes)
@@ -146,10 +150,12 @@ const unsupported =
 
 const SPELLINGS: [string, Directive][] = [
   ["byte byt db defb defm dm dc.b ascii str", data(1)],
-  ["hword short 2byte dh dc.w dc addr", data(2)],
+  ["hword short 2byte dc.w dc addr", data(2)],
   ["word dw defw", data(wordSize)],
   ["faraddr", data(3)],
-  ["long dl", data(longSize)],
+  ["long", data(longSize)],
+  ["dl", byteOrData(0, longSize)],
+  ["dh", byteOrData(1, 2)],
   ["dword dd int 4byte dc.l", data(4)],
   [
     "dbyt",
@@ -213,5 +219,7 @@ export function isDirective(word: string, dialect: Dialect): boolean {
 
 export function unknownDirective(word: string, { modeDirectives = {} }: Dialect): CallError {
   const known = [...DIRECTIVES.keys(), ...Object.keys(modeDirectives)].map((name) => `.${name}`);
-  return new CallError(`Unknown directive ${quote(word)}.${didYouMean(word, known)}`);
+  return new CallError(
+    `Unknown directive ${quote(word)}.${didYouMean(word, known) || " If it is a label, put a colon after it."}`,
+  );
 }

@@ -67,6 +67,8 @@ export interface Dialect {
   wordSize?: number;
   /** The bytes in a `.long`, if not 4. */
   longSize?: number;
+  /** Set where `dl` and `dh` give low and high bytes, as in asm6, and not longs and halfwords. */
+  splitsPointers?: true;
   /** Set where `.align 2` means a multiple of four bytes. */
   alignsByPowers?: true;
   /** Set where 16 bits of data may hold a longer address without its bank. */

@@ -101,6 +101,9 @@ function combine(operator: string, left: Term, right: Term): Term {
   if ((operator === "<<" || operator === ">>") && (right.value < 0 || right.value > 63))
     throw new CallError(`A value cannot be shifted by ${right.value} bits.`);
   const { value } = plain(Number(BINARY[operator]?.(BigInt(left.value), BigInt(right.value))));
+  // `x & $ffff` is an address of two bytes, however small it turns out.
+  if (operator === "&") return plain(value, right.width);
+  if (operator === "|") return plain(value, Math.max(left.width, right.width));
   if (operator !== "+" && operator !== "-") return plain(value);
   const isAddress = operator === "+" ? left.isAddress || right.isAddress : left.isAddress && !right.isAddress;
   // The distance between two addresses is as wide as its value, however they were spelled.
