@@ -6,12 +6,11 @@ import type { FileInput, Files } from "../../base/calls/files.ts";
 import { CallError } from "../../base/errors.ts";
 import { formatAddress, hexDigits } from "../../base/hex.ts";
 import { limits } from "../../base/limits.ts";
-import { byteAt } from "../../base/memory/bus.ts";
 import { textOf } from "../../base/text.ts";
 import type { Instrumentation } from "../../cores/instrumentation/description.ts";
 import { withEdits } from "../../engine/journal/differences.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
-import { type Assembler, type Assembly, loadAssembler } from "../../formats/assembler/assemble.ts";
+import type { Assembler, Assembly } from "../../formats/assembler/assemble.ts";
 import { loadDecoder } from "../../formats/instructions/decoders.ts";
 import {
   type Decoded,
@@ -22,7 +21,7 @@ import {
 } from "../../formats/instructions/instruction.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
 import type { Program } from "../analysis/program.ts";
-import { portOf } from "../debugger/identity.ts";
+import { assemblerOn } from "../debugger/assembler.ts";
 import { kindAt } from "../debugger/known-modes.ts";
 
 const MOST_LINES = 40;
@@ -61,7 +60,10 @@ export class GameAssembler {
   static async open(timeline: Timeline, program: Program): Promise<GameAssembler> {
     const instrumentation = await instrumentationOf(timeline.emulator.platform);
     const set = instrumentation.instructionSet;
-    const [assembler, decoder] = await Promise.all([loadAssembler(set), loadDecoder(set)]);
+    const [assembler, decoder] = await Promise.all([
+      assemblerOn(timeline, instrumentation),
+      loadDecoder(set),
+    ]);
     return new GameAssembler(timeline, program, instrumentation, assembler, decoder);
   }
 
@@ -114,16 +116,10 @@ export class GameAssembler {
   }
 
   assemble(source: string, address: number, mode: Mode): Assembly {
-    const { symbols, emulator } = this.timeline;
-    const map = emulator.platform.addressMap(this.program.rom);
-    const byteOf = (at: number) =>
-      byteAt(emulator.bus, at) ?? portOf(this.instrumentation, emulator, at, "write") ?? at;
+    const map = this.timeline.emulator.platform.addressMap(this.program.rom);
     return this.assembler(source, {
       address,
       mode,
-      addressOf: (name) => symbols.addressOf(name),
-      names: () => symbols.names(),
-      isSameByte: (first, second) => byteOf(first) === byteOf(second),
       modeAt: (at) => {
         const offset = map.offsetOf(at);
         const { mode, modeFrom } = offset === undefined ? {} : this.modeAt({ offset, address: at });
