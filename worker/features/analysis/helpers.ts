@@ -20,6 +20,29 @@ export interface HelperRun {
 /** A helper is short, unless it loops over a string that follows the call. */
 const [MOST_STEPS, MOST_STEPS_OVER_ARGUMENTS] = [48, 4000];
 const LONGEST_ARGUMENTS = 0x100;
+const LONGEST_STRAIGHT = 12;
+
+/** Returns a routine's lines if it is short and runs straight to a return or a computed jump, apart from carries. */
+export function straightLines(
+  reader: CodeReader,
+  entry: Path,
+): { lines: Line[]; jumps: boolean } | undefined {
+  const path = reader.newPath(entry, entry.state.mode);
+  const lines: Line[] = [];
+  for (let line = reader.next(path); line && lines.length < LONGEST_STRAIGHT; line = reader.next(path)) {
+    const flow = reader.flowOf(line, lines);
+    const condition = reader.cpu.conditionOf(line);
+    if (line.target === undefined && !condition && (flow === "jump" || flow === "return")) {
+      const jumps = flow === "jump" || reader.cpu.returnsToPushed(path.state, lines.at(-1));
+      return { lines: [...lines, line], jumps };
+    }
+    if (flow === "next") reader.run(path.state, line);
+    else if (flow !== "branch" || condition?.flag !== "c") return undefined;
+    lines.push(line);
+    if (!reader.advance(path, line)) return undefined;
+  }
+  return undefined;
+}
 
 /** `callee` has the state after the call. A branch whose condition is unknown is not taken. */
 export function runHelper(reader: CodeReader, callee: Path, call: Line): HelperRun {
@@ -50,10 +73,13 @@ export function runHelper(reader: CodeReader, callee: Path, call: Line): HelperR
       continue;
     }
     if (flow === "call") returns.push(line.pc + line.length);
-    const isBack = () => (returns.length > 0 ? destination === returns.at(-1) : isArgument(destination));
+    // A jump to just after the call is not a return while the call's own address still waits to be used.
+    const isPastArguments = () => isArgument(destination) && cpu.leave(state.clone()) !== after;
+    const isBack = () =>
+      returns.length > 0 ? destination === returns.at(-1) : destination === after || isPastArguments();
     if (line.target === undefined && !isBack()) {
       if (run.jump) break;
-      run.jump = { trail: reader.extend(trail, line), state: state.clone(), destination };
+      run.jump = { trail: reader.extend(trail, line), shared: step + 2, state: state.clone(), destination };
       // What it jumped to is taken to return, as any routine does.
       destination = cpu.leave(state);
       const { stack } = state;

@@ -5,7 +5,7 @@ import type { CodeReader, Path } from "./code-reader.ts";
 import { holds, type Line } from "./cpus/semantics.ts";
 import type { Access, State, Value } from "./cpus/state.ts";
 import { Mark } from "./findings.ts";
-import { runHelper } from "./helpers.ts";
+import { runHelper, straightLines } from "./helpers.ts";
 import { type ComputedJump, findTable, type Table } from "./tables.ts";
 
 export interface Edge {
@@ -49,6 +49,7 @@ const INLINE_REACH = 4;
 export class Steps {
   readonly #summaries = new Map<number, Summary>();
   readonly #helpers = new Map<number, boolean>();
+  readonly #straight = new Map<number, ReturnType<typeof straightLines>>();
   #depth = 0;
 
   constructor(private readonly reader: CodeReader) {}
@@ -81,6 +82,18 @@ export class Steps {
       if (line.target === undefined)
         step.computed = { trail, state, kind: "jump", isResolved: destination !== undefined };
     }
+    const entered = flow === "jump" && line.target !== undefined ? step.edges[0]?.path : undefined;
+    const dispatcher = entered && this.#straightFrom(entered);
+    if (dispatcher?.jumps) {
+      const { lines } = dispatcher;
+      step.computed = {
+        trail: [...trail, ...lines],
+        shared: lines.length + 1,
+        state: state.clone(),
+        kind: "jump",
+        isResolved: false,
+      };
+    }
     // A jump to somewhere unknown is taken to return, since routines often end so.
     if (flow === "return" || !step.edges[0]?.path) step.exit = state;
     if (flow !== "return" && !step.edges[0]?.path && reader.banks.areSwitched) step.switched = "any";
@@ -88,6 +101,17 @@ export class Steps {
     if (since === undefined) step.next = path;
     else step.skipped = { path, since };
     return step;
+  }
+
+  /** It leaves out a routine that has a table of its own, since what leads there has no say in where it goes. */
+  #straightFrom(entry: Path): ReturnType<typeof straightLines> {
+    const { reader } = this;
+    if (this.#straight.has(entry.romOffset)) return this.#straight.get(entry.romOffset);
+    const straight = straightLines(reader, entry);
+    const hasTable =
+      straight?.jumps && findTable(reader, { trail: straight.lines, state: entry.state.blank() });
+    this.#straight.set(entry.romOffset, hasTable ? undefined : straight);
+    return hasTable ? undefined : straight;
   }
 
   /** Checks that the last few instructions settle a branch by themselves, and returns the offset of the first. */
@@ -141,6 +165,10 @@ export class Steps {
     const resumed = reader.pathTo(helped?.address ?? after, line, path.state);
     if (resumed && resumed.pc !== after) step.next = Object.assign(path, resumed);
     else if (reader.advance(path, line)) step.next = Object.assign(path, { trail: [] });
+    // The entry of a table may be fetched by a small routine, as cc65's are.
+    const leaf =
+      entered && !isOptional && !helped && !reader.cpu.pointers ? this.#straightFrom(entered) : undefined;
+    if (leaf && !leaf.jumps) path.trail = [...trail, ...leaf.lines];
     return step;
   }
 
@@ -175,13 +203,7 @@ export class Steps {
     const table = findTable(reader, jump);
     const isLast = table !== undefined && isInline(table, call);
     const { trail, state, destination } = jump;
-    step.computed = {
-      trail,
-      state,
-      table,
-      kind: isLast ? "jump" : "call",
-      isResolved: destination !== undefined,
-    };
+    step.computed = { ...jump, table, kind: isLast ? "jump" : "call", isResolved: destination !== undefined };
     if (isLast) {
       step.exit = state;
       return { address: undefined };

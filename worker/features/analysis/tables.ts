@@ -14,6 +14,8 @@ import { CODE, Mark } from "./findings.ts";
 export interface ComputedJump {
   trail: Line[];
   state: State;
+  /** How many lines at the end of the trail are those of a shared routine, which is of no use without the others. */
+  shared?: number;
 }
 
 type Source = string | number;
@@ -46,6 +48,12 @@ const REFUSALS = 3;
 /** How many entries in a row may be null, or lie before an index that starts from 1. */
 const MOST_SKIPPED = 2;
 
+/** A branch over one or two instructions carries a sum into its high byte. Returns how many it skips, or else 0. */
+function carryLength(lines: Line[], at: number): number {
+  const count = lines.slice(at + 1, at + 4).findIndex(({ pc }) => pc === lines[at]?.target);
+  return count > 0 && lines.slice(at + 1, at + 1 + count).every(({ flow }) => flow === "next") ? count : 0;
+}
+
 class Trials implements World {
   #trial = { reads: [], tests: [], inputs: [] } as Pick<Trial, "reads" | "tests" | "inputs">;
   #given: [source: Source | undefined, value: number] = [undefined, 0];
@@ -70,7 +78,10 @@ class Trials implements World {
 
   input(source: Source): number {
     if (!this.#trial.inputs.includes(source)) this.#trial.inputs.push(source);
-    return source === this.#given[0] ? this.#given[1] : 0;
+    if (source === this.#given[0]) return this.#given[1];
+    // A compiler may have put the table's address in a register long before.
+    const lasting = typeof source === "string" ? this.end.registers[source] : undefined;
+    return lasting !== undefined && lasting >= LOWEST_TABLE && this.reader.cpu.pointers ? lasting : 0;
   }
 
   note(access: Access, state: State): void {
@@ -83,26 +94,24 @@ class Trials implements World {
     const { lines } = this;
     const { cpu } = this.reader;
     [this.#trial, this.#given] = [{ reads: [], tests: [], inputs: [] }, [source, value]];
-    const state = this.end.blank(this, { ...this.end.mode, ...this.#widthsOf(lines[0] as Line) });
+    const state = this.end.blank(this);
     let destination: Value;
     for (let at = 0; at < lines.length; at++) {
       const line = lines[at] as Line;
       this.#line = line;
+      const { thumb, shortA, shortIndex } = line.mode;
+      if ((thumb ?? shortA ?? shortIndex) !== undefined)
+        state.mode = { ...state.mode, ...(thumb === undefined ? { shortA, shortIndex } : { thumb }) };
       const condition = cpu.conditionOf(line);
       const next = lines[at + 1];
       const isTaken = !condition || next?.pc !== line.pc + line.length;
       const wouldTake = condition && holds(state, condition);
-      // A branch over one instruction carries a sum into its high byte.
-      const isCarry = condition?.flag === "c" && !isTaken && lines[at + 2]?.pc === line.target;
-      if (isCarry && next?.flow === "next") at += Number(wouldTake ?? !condition.isSet);
+      const skipped = condition?.flag === "c" && !isTaken ? carryLength(lines, at) : 0;
+      if (skipped > 0) at += (wouldTake ?? !condition?.isSet) ? skipped : 0;
       else if (condition) this.#trial.tests.push({ tested: state.tested, leaves: wouldTake === !isTaken });
       if (isTaken) destination = cpu.run(state, line);
     }
     return { destination, state, ...this.#trial };
-  }
-
-  #widthsOf({ mode: { dataBank: _, directPage: __, ...widths } }: Line) {
-    return widths;
   }
 }
 
@@ -247,9 +256,9 @@ function tableBy(
   return table;
 }
 
-export function findTable(reader: CodeReader, { trail, state }: ComputedJump): Table | undefined {
+export function findTable(reader: CodeReader, { trail, state, shared = 0 }: ComputedJump): Table | undefined {
   const jump = trail.at(-1) as Line;
-  for (const length of new Set(TRAIL_LENGTHS.map((most) => Math.min(most, trail.length)))) {
+  for (const length of new Set(TRAIL_LENGTHS.map((most) => Math.min(most + shared, trail.length)))) {
     const trials = new Trials(reader, trail.slice(-length), state);
     const base = trials.run();
     if (base.destination === undefined) continue;
