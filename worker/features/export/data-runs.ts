@@ -8,7 +8,8 @@ export interface Run extends Extent {
 
 /** Pictures have runs of one byte too, so a run in the middle of a block must be longer than one at its edge. */
 const SHORTEST_FILL = { atEdge: 16, inside: 256 };
-const SHORTEST_TEXT = { atLabel: 4, inside: 8 };
+const SHORTEST_TEXT = { apart: 4, inside: 8 };
+const TEXT_ENDS = [0x00, 0x0a, 0x0d, 0xff];
 
 /** The assemblers disagree on how to escape a quotation mark and a backslash. */
 export const isPlainCharacter = (byte: number) =>
@@ -16,19 +17,18 @@ export const isPlainCharacter = (byte: number) =>
 
 const ascii = new TextDecoder();
 
-/** Whether most of some printable characters are words. Tiles and tables often happen to be printable. */
-function readsAsText(bytes: Uint8Array, isWhole: boolean): boolean {
-  const text = ascii.decode(bytes);
-  const words = (text.match(/(?<![a-zA-Z])([A-Z]?[a-z]+|[A-Z]+)(?![a-zA-Z])/g) ?? []).filter(
-    (word) => word.length > 1 && /[aeiouy]/i.test(word) && !/(.)\1\1|[^aeiouy]{5}/i.test(word),
-  );
+const isWord = (token: string) =>
+  /^[(']?([A-Z]?[a-z]+|[A-Z]+)([-'][a-zA-Z]+)*[-.,:;!?)']*$/.test(token) &&
+  /[aeiouy]/i.test(token) &&
+  !/([a-z])\1\1|[b-df-hj-np-tv-xz]{5}/i.test(token);
+
+/** Tiles, tables and sound often happen to be printable, so text must have words. One alone must stand apart. */
+function readsAsText(bytes: Uint8Array, standsApart: boolean): boolean {
+  const tokens = ascii.decode(bytes).split(/[ |]+/);
+  const words = tokens.filter(isWord);
   const letters = words.join("");
-  const hasEnough = isWhole || words.length > 1 || letters.length >= SHORTEST_TEXT.inside;
-  return (
-    hasEnough &&
-    new Set(letters).size >= (isWhole ? 3 : 5) &&
-    letters.length >= 0.55 * text.replaceAll(" ", "").length
-  );
+  const hasEnough = standsApart || (words.length > 1 && bytes.length >= SHORTEST_TEXT.inside);
+  return hasEnough && new Set(letters).size >= SHORTEST_TEXT.apart && letters.length >= tokens.join("").length / 2;
 }
 
 /** Divides the data from `start` to `end`, in which there is no label. */
@@ -48,10 +48,10 @@ export function runsOf(rom: Uint8Array, start: number, end: number): Run[] {
     else if (at >= printableUntil) {
       printableUntil = at;
       while (printableUntil < end && isPlainCharacter(rom[printableUntil] as number)) printableUntil++;
-      const hasEnd = printableUntil < end && rom[printableUntil] === 0;
-      const isWhole = at === done && (hasEnd || printableUntil === end);
-      const isLong = printableUntil - at >= SHORTEST_TEXT[isWhole ? "atLabel" : "inside"];
-      if (isLong && readsAsText(rom.subarray(at, printableUntil), isWhole)) {
+      const hasEnd = printableUntil < end && TEXT_ENDS.includes(rom[printableUntil] as number);
+      const standsApart = at === done && (hasEnd || printableUntil === end);
+      const isLong = printableUntil - at >= SHORTEST_TEXT.apart;
+      if (isLong && readsAsText(rom.subarray(at, printableUntil), standsApart)) {
         next = printableUntil + (hasEnd ? 1 : 0);
         add("text", at, next);
       }

@@ -51,7 +51,7 @@ function byLoadAddress({ program }: Game, start: number, end: number): Stretch[]
 }
 
 /** Puts each window of a bank where its code is. Code that was copied to RAM does not count. */
-function byWindow(game: Game, start: number, end: number, usual: number): Stretch[] {
+function byWindow(game: Game, start: number, end: number, usual: number, likely: number): Stretch[] {
   const { program, map } = game;
   const stretches: Stretch[] = [];
   for (let offset = start; offset < end; offset += USUAL_WINDOW) {
@@ -71,7 +71,7 @@ function byWindow(game: Game, start: number, end: number, usual: number): Stretc
     stretches.push({ offset, end: windowEnd, shift });
   }
   // A window with no code goes with the rest of its bank, if that leaves it in ROM.
-  const known = stretches.find(({ shift }) => shift !== undefined)?.shift ?? usual;
+  const known = stretches.find(({ shift }) => shift !== undefined)?.shift ?? likely;
   const joined: Stretch[] = [];
   for (const stretch of stretches) {
     const last = joined.at(-1);
@@ -104,11 +104,14 @@ function linearStretches(game: Game): Stretch[] {
 
 async function bankedStretches(game: Game): Promise<Stretch[]> {
   const stretches: Stretch[] = [];
+  // Where the bank is part of the address, a program keeps to one mirror of the ROM.
+  let mirror = 0;
   for (let start = 0; start < game.program.rom.length; ) {
     const [end, usual] = [endOfBank(game, start), usualShift(game, start)];
     stretches.push(
-      ...(usual === undefined ? byLoadAddress(game, start, end) : byWindow(game, start, end, usual)),
+      ...(usual === undefined ? byLoadAddress(game, start, end) : byWindow(game, start, end, usual, usual + mirror)),
     );
+    if (game.map.hasLongAddresses) mirror = (stretches.at(-1)?.shift ?? 0) - (usual ?? 0);
     start = end;
     await game.pause();
   }

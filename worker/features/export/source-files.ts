@@ -75,7 +75,7 @@ function sharedOf(survey: Survey): Shared {
     survey,
     tally: { code: 0, notRun: 0, codeAsBytes: 0, pointers: 0, text: 0, fill: 0, data: 0 },
     comments: new Map(comments),
-    remarks: new Map([...vectors, ...game.fields.map(({ offset, name }) => [offset, name] as const)]),
+    remarks: new Map([...game.fields.map(({ offset, name }) => [offset, name] as const), ...vectors]),
     exported: new Map(),
     mostBinaries: Math.ceil(MOST_BINARIES / sections.length),
   };

@@ -3,11 +3,17 @@ import type { HeaderField } from "../contract/rom-layout.ts";
 import { bytes, fieldsFrom, text } from "../shared/header-fields.ts";
 import { Field } from "./header.ts";
 
+const VECTORS = 64;
+
 export function headerFields(rom: Uint8Array): HeaderField[] {
-  const stack = fieldsFrom(Field.STACK, { "initial stack pointer": 4 });
-  if (!headerText(rom, Field.CONSOLE, 16).startsWith("SEGA")) return stack;
+  const vectors = Array.from({ length: VECTORS }, (_, number) => ({
+    name: number === 0 ? "initial stack pointer" : `vector ${number}`,
+    offset: 4 * number,
+    length: 4,
+  }));
+  if (!headerText(rom, Field.CONSOLE, 16).startsWith("SEGA")) return vectors;
   return [
-    ...stack,
+    ...vectors,
     ...fieldsFrom(Field.CONSOLE, {
       console: text(16),
       copyright: text(16),
