@@ -58,6 +58,7 @@ const WRITERS = [
   ["romPatch", { op: "export" }, "a.nes"],
   ["regression", { op: "capture" }, "a.playtest.json"],
   ["regression", { op: "capture" }, "a.zip"],
+  ["disasm", { op: "export" }, "source.zip"],
   ["library", { op: "backup" }, "a.zip"],
 ];
 

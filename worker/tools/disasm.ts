@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { address, integer } from "../base/calls/fields.ts";
+import { address, integer, overwrite, path } from "../base/calls/fields.ts";
 import { paging } from "../base/calls/paging.ts";
 import { cpuMode, observed, romPlace } from "./fields.ts";
-import { type ConsoleTool, debugOp, lazy } from "./ops.ts";
+import { type ConsoleTool, debugOp, lazy, machineOp } from "./ops.ts";
 
 const references = () => import("../features/disassembly/references.ts");
 
@@ -20,6 +20,7 @@ export const disasm: ConsoleTool = {
 - at: "count" instructions from "address" (default: pc), in any "bank" or at a file "offset". A guessed "mode" is marked.
 - routine: the whole routine around it, with callers, callees, variables and hardware.
 - callGraph: the calls around that, with a picture.
+- export: source that rebuilds the ROM, and a Ghidra file, in the folder "path".
 - xrefs: what jumps to it or names it, and whether that "ran".
 - functions: the routines that were called.
 The last two count in "frames" new frames, or else look back.`,
@@ -53,6 +54,10 @@ The last two count in "frames" new frames, or else look back.`,
       LOOKS,
       { all: flag.describe("Uncalled ones too"), ...observed, ...paging },
       lazy(references, "functions"),
+    ),
+    export: machineOp(
+      { path: path.optional(), overwrite },
+      lazy(() => import("../features/export/export.ts"), "exportProject"),
     ),
   },
 };

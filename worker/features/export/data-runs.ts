@@ -28,7 +28,9 @@ function readsAsText(bytes: Uint8Array, standsApart: boolean): boolean {
   const words = tokens.filter(isWord);
   const letters = words.join("");
   const hasEnough = standsApart || (words.length > 1 && bytes.length >= SHORTEST_TEXT.inside);
-  return hasEnough && new Set(letters).size >= SHORTEST_TEXT.apart && letters.length >= tokens.join("").length / 2;
+  return (
+    hasEnough && new Set(letters).size >= SHORTEST_TEXT.apart && letters.length >= tokens.join("").length / 2
+  );
 }
 
 /** Divides the data from `start` to `end`, in which there is no label. */

@@ -1,9 +1,10 @@
 /** Collects a ROM's code, data, routines and references in the shape that Ghidra keeps them. */
 
-import type { Mode } from "../../formats/instructions/instruction.ts";
+import { DOCUMENTED } from "../../formats/instructions/6502-opcodes.ts";
+import type { Decoded, Mode } from "../../formats/instructions/instruction.ts";
 import type { Extent } from "../../platforms/contract/rom-layout.ts";
 import type { Program } from "../analysis/program.ts";
-import type { Section } from "./dialects/dialect.ts";
+import type { Operands, Section } from "./dialects/dialect.ts";
 import { Cutter, type Piece } from "./pieces.ts";
 import type { Survey } from "./survey.ts";
 
@@ -22,6 +23,7 @@ export interface Listing {
   references: [from: number, to: number][];
 }
 
+const NO_NAMES: Operands = { address: () => undefined, immediate: () => undefined, relative: () => "" };
 const PAUSE_PIECES = 2000;
 const NUMBER_TYPES: Record<number, string> = { 1: "byte", 2: "word", 3: "uint3", 4: "dword" };
 
@@ -57,6 +59,12 @@ function bodyOf(program: Program, entry: number, lengths: Map<number, number>): 
   return body;
 }
 
+/** Ghidra gives up on a whole run of code at an opcode that it lacks, so those that assemblers lack are left out. */
+function isOrdinary({ game: { set }, dialect }: Survey, decoded: Decoded): boolean {
+  if (set === "6502" && !DOCUMENTED[decoded.bytes[0] as number]) return false;
+  return set === "68000" || dialect.instruction(decoded, NO_NAMES, decoded.pc) !== undefined;
+}
+
 /** Only what is known to be data is marked as such, so that Ghidra may still find code in the rest. */
 function addData(program: Program, { data }: Listing, piece: Piece): void {
   const { kind, offset, length } = piece;
@@ -90,7 +98,9 @@ export async function listingOf(survey: Survey, overlays: Set<Section>): Promise
         addData(program, listing, piece);
         continue;
       }
-      const { mode = {} } = program.instructionAt(offset) ?? {};
+      const decoded = program.instructionAt(offset) as Decoded;
+      if (!isOrdinary(survey, decoded)) continue;
+      const { mode } = decoded;
       const hasRun = program.kindAt(offset) === "ran";
       const isLike = (last: CodeRun) =>
         offset > section.offset && last.hasRun === hasRun && isSameMode(last.mode, mode);

@@ -23,8 +23,8 @@ export const LANGUAGES: Record<InstructionSet, Language> = {
   "65c02": { id: "65C02:LE:16:default" },
   huc6280: { id: "HuC6280:LE:16:default", extension: "TiCoKH/Ghidra_HuC6280" },
   "65816": {
-    id: "65816:LE:16:default",
-    extension: "achan1989/ghidra-65816",
+    id: "65816:LE:24:snes",
+    extension: "joshleaves/ghidra-snes",
     context: ({ shortA, shortIndex }) => ({ ctx_MF: shortA, ctx_XF: shortIndex, ctx_EF: false }),
   },
   sm83: { id: "SM83:LE:16:default", extension: "Gekkio/GhidraBoy" },
@@ -96,7 +96,7 @@ class GhidraProgram {
       ),
     ];
     const program = element("PROGRAM", { NAME: name, IMAGE_BASE: 0 }, `\n${body.join("\n")}\n`);
-    return `<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n${program}\n`;
+    return `<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n<?program_dtd version="1"?>\n${program}\n`;
   }
 
   #at(offset: number): string {

@@ -109,7 +109,9 @@ async function bankedStretches(game: Game): Promise<Stretch[]> {
   for (let start = 0; start < game.program.rom.length; ) {
     const [end, usual] = [endOfBank(game, start), usualShift(game, start)];
     stretches.push(
-      ...(usual === undefined ? byLoadAddress(game, start, end) : byWindow(game, start, end, usual, usual + mirror)),
+      ...(usual === undefined
+        ? byLoadAddress(game, start, end)
+        : byWindow(game, start, end, usual, usual + mirror)),
     );
     if (game.map.hasLongAddresses) mirror = (stretches.at(-1)?.shift ?? 0) - (usual ?? 0);
     start = end;

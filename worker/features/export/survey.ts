@@ -26,7 +26,11 @@ function pointersOf(
   const pointers = new Map(Array.from(literals, (offset) => [offset, literalAt(game, offset)]));
   for (const { vector, address, offset = game.map.offsetOf(address) } of game.entries)
     if (vector && dialect.numbers[vector.length])
-      pointers.set(vector.offset, { kind: "address", size: vector.length, place: { address, romOffset: offset } });
+      pointers.set(vector.offset, {
+        kind: "address",
+        size: vector.length,
+        place: { address, romOffset: offset },
+      });
   for (const entry of entries) {
     const pointer = dialect.numbers[entry.size] && pointerOf(game, entry);
     if (pointer) pointers.set(entry.from, pointer);

@@ -112,7 +112,7 @@ function instruction(decoded: Decoded, operands: Operands, address: number): str
 export const gnuArm = gnuDialect({
   package: "binutils-arm-none-eabi",
   prefixes: ["arm-none-eabi-"],
-  flags: "-mcpu=arm7tdmi -mno-warn-deprecated",
+  flags: "-mcpu=arm7tdmi -mno-warn-deprecated -mno-warn-syms",
   directives: [".syntax unified", ".balign 4"],
   comment: "@",
   numbers: { 1: ".byte", 2: ".hword", 4: ".word" },
