@@ -118,3 +118,16 @@ test("text and padding are told from tables and sound", () => {
   expect(kindsOf("\x80]^`acegikmoqsuwy{}\x80xofbbdipx\0DUUfwwDU\0")).toEqual(["bytes 39"]);
   expect(kindsOf(`\x01${"\0".repeat(32)}\x01${"\xff".repeat(32)}`)).toEqual(["bytes 34", "fill 32"]);
 });
+
+test("an address that 6502 code stores a byte at a time follows its label, if that place was read", async () => {
+  const stores = (low) => [0xa9, 0x01, 0xa2, low, 0x85, 0x11, 0x86, 0x10];
+  const rom = new Uint8Array(0x200);
+  rom.set([...stores(0x20), ...stores(0x30)]);
+  const game = await syntheticGame("6502", rom, { modeAt: (offset) => offset < 16 && {} });
+  const { kindAt } = game.program;
+  game.program.kindAt = (offset) => (offset === 0x120 ? "data" : kindAt(offset));
+  const { faults, files } = await rebuild(game);
+  expect(faults).toEqual([]);
+  const loads = files.get("src/bank_00.s").match(/ld[ax] #\S+/g);
+  expect(loads).toEqual(["lda #>data_0120", "ldx #<data_0120", "lda #$01", "ldx #$30"]);
+});

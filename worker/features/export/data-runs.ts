@@ -27,7 +27,7 @@ function readsAsText(bytes: Uint8Array, standsApart: boolean): boolean {
   const tokens = ascii.decode(bytes).split(/[ |]+/);
   const words = tokens.filter(isWord);
   const letters = words.join("");
-  const hasEnough = standsApart || (words.length > 1 && bytes.length >= SHORTEST_TEXT.inside);
+  const hasEnough = standsApart || words.length > 1;
   return (
     hasEnough && new Set(letters).size >= SHORTEST_TEXT.apart && letters.length >= tokens.join("").length / 2
   );
@@ -52,7 +52,7 @@ export function runsOf(rom: Uint8Array, start: number, end: number): Run[] {
       while (printableUntil < end && isPlainCharacter(rom[printableUntil] as number)) printableUntil++;
       const hasEnd = printableUntil < end && TEXT_ENDS.includes(rom[printableUntil] as number);
       const standsApart = at === done && (hasEnd || printableUntil === end);
-      const isLong = printableUntil - at >= SHORTEST_TEXT.apart;
+      const isLong = printableUntil - at >= SHORTEST_TEXT[standsApart ? "apart" : "inside"];
       if (isLong && readsAsText(rom.subarray(at, printableUntil), standsApart)) {
         next = printableUntil + (hasEnd ? 1 : 0);
         add("text", at, next);

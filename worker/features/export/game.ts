@@ -40,6 +40,9 @@ export interface Game {
   pause(): Promise<void>;
 }
 
+/** Work on a ROM calls `pause` after about this many bytes. */
+export const PAUSE_BYTES = 0x1000;
+
 export function startsInstruction(program: Program, offset: number): boolean {
   const kind = program.kindAt(offset);
   return kind === "ran" || kind === "found";

@@ -23,8 +23,12 @@ export interface Listing {
   references: [from: number, to: number][];
 }
 
-const NO_NAMES: Operands = { address: () => undefined, immediate: () => undefined, relative: () => "" };
-const PAUSE_PIECES = 2000;
+const NO_NAMES: Operands = {
+  address: () => undefined,
+  immediate: () => undefined,
+  half: () => undefined,
+  relative: () => "",
+};
 const NUMBER_TYPES: Record<number, string> = { 1: "byte", 2: "word", 3: "uint3", 4: "dword" };
 
 const isSameMode = (a: Mode, b: Mode) =>
@@ -80,43 +84,51 @@ function addData(program: Program, { data }: Listing, piece: Piece): void {
   }
 }
 
+function addInstruction(
+  survey: Survey,
+  listing: Listing,
+  overlays: Set<Section>,
+  { offset, length }: Piece,
+): boolean {
+  const {
+    game: { program },
+    names,
+  } = survey;
+  const decoded = program.instructionAt(offset) as Decoded;
+  if (!isOrdinary(survey, decoded)) return false;
+  const [{ mode }, section, hasRun] = [decoded, names.sectionAt(offset), program.kindAt(offset) === "ran"];
+  const isLike = (last: CodeRun) =>
+    offset > section.offset && last.hasRun === hasRun && isSameMode(last.mode, mode);
+  extend(listing.code, { offset, length, mode, hasRun }, isLike);
+  for (const { kind, to } of program.referencesFrom(offset)) {
+    const place = kind === "write" ? undefined : names.offsetOf(to);
+    if (place === undefined) continue;
+    const home = names.sectionAt(place);
+    const isPlain = (home === section || !overlays.has(home)) && to.address === names.valueAt(place);
+    if (!isPlain) listing.references.push([offset, place]);
+  }
+  return true;
+}
+
 /** `overlays` are the sections that share their addresses with others. */
 export async function listingOf(survey: Survey, overlays: Set<Section>): Promise<Listing> {
-  const { game, sections, names } = survey;
-  const { program } = game;
+  const {
+    game: { program },
+    sections,
+    names,
+  } = survey;
   const listing: Listing = { code: [], data: [], routines: [], references: [] };
   const cutter = new Cutter(survey);
   for (const section of sections.filter(({ hasAddress }) => hasAddress)) {
     const lengths = new Map<number, number>();
-    let count = 0;
-    for (const piece of cutter.piecesOf(section)) {
-      if (count++ % PAUSE_PIECES === 0) await game.pause();
-      const { offset, length } = piece;
+    await cutter.cut(section, (piece) => {
       const target = piece.kind === "pointer" ? names.offsetOf(piece.pointer.place) : undefined;
-      if (target !== undefined) listing.references.push([offset, target]);
-      if (piece.kind !== "instruction") {
-        addData(program, listing, piece);
-        continue;
-      }
-      const decoded = program.instructionAt(offset) as Decoded;
-      if (!isOrdinary(survey, decoded)) continue;
-      const { mode } = decoded;
-      const hasRun = program.kindAt(offset) === "ran";
-      const isLike = (last: CodeRun) =>
-        offset > section.offset && last.hasRun === hasRun && isSameMode(last.mode, mode);
-      extend(listing.code, { offset, length, mode, hasRun }, isLike);
-      lengths.set(offset, length);
-      for (const { kind, to } of program.referencesFrom(offset)) {
-        const place = kind === "write" ? undefined : names.offsetOf(to);
-        if (place === undefined) continue;
-        const home = names.sectionAt(place);
-        const isPlain = (home === section || !overlays.has(home)) && to.address === names.valueAt(place);
-        if (!isPlain) listing.references.push([offset, place]);
-      }
-    }
+      if (target !== undefined) listing.references.push([piece.offset, target]);
+      if (piece.kind !== "instruction") addData(program, listing, piece);
+      else if (addInstruction(survey, listing, overlays, piece)) lengths.set(piece.offset, piece.length);
+    });
     const entries = [...lengths.keys()].filter((offset) => program.isRoutine(offset));
     for (const entry of entries) listing.routines.push({ entry, body: bodyOf(program, entry, lengths) });
-    await game.pause();
   }
   return listing;
 }

@@ -3,7 +3,7 @@
 import type { Extent, HeaderField } from "../../platforms/contract/rom-layout.ts";
 import { type Run, runsOf } from "./data-runs.ts";
 import type { Section } from "./dialects/dialect.ts";
-import { startsInstruction } from "./game.ts";
+import { PAUSE_BYTES, startsInstruction } from "./game.ts";
 import type { Pointer } from "./pointers.ts";
 import type { Survey } from "./survey.ts";
 
@@ -31,16 +31,21 @@ export class Cutter {
       for (const offset of offsets) this.#breaks[offset] = 1;
   }
 
-  *piecesOf(section: Section): Generator<Piece> {
-    const { program } = this.survey.game;
+  async cut(section: Section, take: (piece: Piece) => void): Promise<void> {
+    const { program, pause } = this.survey.game;
     const end = section.offset + section.length;
+    let pausedAt = -PAUSE_BYTES;
     for (let offset = section.offset; offset < end; ) {
+      if (offset - pausedAt >= PAUSE_BYTES) {
+        await pause();
+        pausedAt = offset;
+      }
       const piece = this.#pieceAt(offset, end);
       let next = offset + (piece?.length ?? 1);
-      if (piece) yield piece;
+      if (piece) take(piece);
       else {
         while (next < end && !this.#breaks[next] && !startsInstruction(program, next)) next++;
-        yield* runsOf(program.rom, offset, next);
+        for (const run of runsOf(program.rom, offset, next)) take(run);
       }
       offset = next;
     }

@@ -6,10 +6,9 @@ import { hex } from "../../formats/instructions/reader.ts";
 import type { Extent, HeaderField } from "../../platforms/contract/rom-layout.ts";
 import { isPlainCharacter } from "./data-runs.ts";
 import type { Section, Term } from "./dialects/dialect.ts";
-import { bracketed, inLowBits } from "./dialects/terms.ts";
 import { numberAt, startsInstruction } from "./game.ts";
 import { commentLines, statement } from "./lines.ts";
-import { operandsOf } from "./operands.ts";
+import { operandsOf, pointerText } from "./operands.ts";
 import type { Piece } from "./pieces.ts";
 import type { Pointer } from "./pointers.ts";
 import type { Survey } from "./survey.ts";
@@ -177,25 +176,8 @@ export class SectionWriter {
 
   #pointer(offset: number, pointer: Pointer): void {
     const { dialect } = this.#survey;
-    const text = this.#expression(offset, pointer) ?? this.#number(offset, pointer.size);
+    const text = pointerText(this.#survey, offset, pointer, this.#use) ?? this.#number(offset, pointer.size);
     this.#add(`${dialect.numbers[pointer.size]} ${text}`, offset);
-  }
-
-  #expression(offset: number, pointer: Pointer): string | undefined {
-    const { game, dialect, names } = this.#survey;
-    const { place, size } = pointer;
-    const labelAt = (at: number | undefined) => names.labels.get(at ?? -1)?.[0]?.text;
-    if (pointer.kind === "distance") {
-      const [target, base] = [labelAt(place.romOffset), labelAt(pointer.base)];
-      return (
-        target && base && (pointer.unit === 1 ? `${target}-${base}` : `(${target}-${base})/${pointer.unit}`)
-      );
-    }
-    const term = this.#use(names.termFor(place, false));
-    if (!term) return undefined;
-    if (pointer.kind === "address") return dialect.pointer(term, numberAt(game, offset, size), size);
-    const address = inLowBits(term, (place.address + pointer.bias) & 0xffff, 16, dialect.hexPrefix);
-    return (pointer.kind === "low" ? "<" : ">") + bracketed(address);
   }
 
   #field(field: HeaderField): void {

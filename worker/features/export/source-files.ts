@@ -15,7 +15,6 @@ export type ProjectFiles = Map<string, Uint8Array | string>;
 
 /** A project has about this many binary files at most, unless it has more banks. */
 const MOST_BINARIES = 256;
-const PAUSE_PIECES = 2000;
 
 const textOf = (lines: string[]) => `${lines.join("\n")}\n`;
 
@@ -104,17 +103,13 @@ export async function sourceFiles(
   survey: Survey,
   output: string,
 ): Promise<{ files: ProjectFiles; tally: Tally }> {
-  const { game, dialect, sections } = survey;
+  const { dialect, sections } = survey;
   const [shared, cutter] = [sharedOf(survey), new Cutter(survey)];
   const files: ProjectFiles = new Map();
   const sources: (Source & { body: string })[] = [];
   for (const section of sections) {
     const writer = new SectionWriter(shared, section);
-    let count = 0;
-    for (const piece of cutter.piecesOf(section)) {
-      writer.write(piece);
-      if (count++ % PAUSE_PIECES === 0) await game.pause();
-    }
+    await cutter.cut(section, (piece) => writer.write(piece));
     writer.finish();
     for (const [path, bytes] of writer.binaries) files.set(path, bytes);
     const path = `src/${section.name}.s`;

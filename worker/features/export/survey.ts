@@ -2,10 +2,11 @@
 
 import type { Place, Reference } from "../analysis/program.ts";
 import type { Dialect, Section } from "./dialects/dialect.ts";
-import { type Game, startsInstruction } from "./game.ts";
+import { type Game, PAUSE_BYTES, startsInstruction } from "./game.ts";
 import { Names } from "./names.ts";
 import { literalAt, type Pointer, pointerOf } from "./pointers.ts";
 import { sectionsOf } from "./sections.ts";
+import { splitAddressAt } from "./split-addresses.ts";
 
 export interface Survey {
   game: Game;
@@ -13,9 +14,9 @@ export interface Survey {
   sections: Section[];
   names: Names;
   pointers: Map<number, Pointer>;
+  /** The instructions that load one byte of an address. */
+  halves: Map<number, Pointer>;
 }
-
-const PAUSE_BYTES = 0x4000;
 
 function pointersOf(
   game: Game,
@@ -45,6 +46,7 @@ export async function survey(game: Game, dialect: Dialect): Promise<Survey> {
   const names = new Names(game, sections, dialect);
   const entries: Reference[] = [];
   const literals = new Set<number>();
+  const halves: Survey["halves"] = new Map();
   const wanted = new Set<number>();
   const want = (place: Place) => wanted.add(names.offsetOf(place) ?? -1);
 
@@ -66,21 +68,17 @@ export async function survey(game: Game, dialect: Dialect): Promise<Survey> {
     // These are relative to the instruction, wherever it runs.
     const { pc, target, operand, flow, text } = decoded;
     if (target !== undefined && (flow === "branch" || game.set === "arm")) wanted.add(offset + target - pc);
+    if (/^ld[axy] #/.test(text))
+      for (const [at, half] of splitAddressAt(game, names, offset)) halves.set(at, half);
     if (game.set !== "arm" || operand === undefined) continue;
     const literal = offset + operand - pc;
     wanted.add(literal);
-    if (
-      /^ldr(\w\w)? /.test(text) &&
-      !/^ldrs/.test(text) &&
-      literal % 4 === 0 &&
-      literal >= 0 &&
-      literal + 4 <= length
-    )
-      literals.add(literal);
+    const isWord = /^ldr(?!s)(\w\w)? /.test(text) && literal % 4 === 0;
+    if (isWord && literal >= 0 && literal + 4 <= length) literals.add(literal);
   }
 
   const pointers = pointersOf(game, dialect, entries, literals);
-  for (const pointer of pointers.values()) {
+  for (const pointer of [...pointers.values(), ...halves.values()]) {
     want(pointer.place);
     if (pointer.kind === "distance") wanted.add(pointer.base);
   }
@@ -90,5 +88,5 @@ export async function survey(game: Game, dialect: Dialect): Promise<Survey> {
     const data = literals.has(offset) ? "lit" : pointers.has(offset) ? "table" : "data";
     names.invent(offset, program.isRoutine(offset) ? "sub" : isCode ? "loc" : data);
   }
-  return { game, dialect, sections, names, pointers };
+  return { game, dialect, sections, names, pointers, halves };
 }

@@ -66,7 +66,7 @@ function instruction(decoded: Decoded, operands: Operands, opcodes: Opcodes): st
     if (/[ZWLPJK]/.test(kind)) return addressText(number, kind, syntax, operands);
     const value = Number.parseInt(number.slice(1), 16);
     const term = /[MXD]/.test(kind) && number.length === 5 ? operands.immediate(value, 16) : undefined;
-    return term ? pointer(term, value, 2) : number;
+    return term ? pointer(term, value, 2) : (operands.half() ?? number);
   });
   // In BBR and BBS, version 2.19 takes "*" for the place of the last byte.
   return /^bb[rs].*\*/.test(written) ? undefined : written;

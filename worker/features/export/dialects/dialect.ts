@@ -33,6 +33,8 @@ export interface Operands {
   address(number: number, bits: number): Term | undefined;
   /** As `address`, but only if the number is known to be an address. */
   immediate(number: number, bits: number): Term | undefined;
+  /** Writes the instruction's constant as one byte of an address, if it is that. */
+  half(): string | undefined;
   /** Writes the place that is this many bytes from the instruction's start, by its label if it has one. */
   relative(distance: number): string;
 }
