@@ -76,6 +76,23 @@ const PROGRAMS = [
     "nrom",
     "lda $10 : bmi later : lda #1\njoin: bne out : inx\nout: rts\nlater: lda $11 : jmp join",
   ],
+  ["a branch on a flag in the ROM", "nrom", "lda flag : beq out : inc $10\nout: rts\nflag: .byte 0"],
+  [
+    "a table that cc65 reads and calls through its library",
+    "nrom",
+    `ldx #0 : lda $10 : asl a : bcc same : inx : clc
+    same: adc #<table : tay : txa : adc #>table : tax : tya : jsr ldaxi : jmp callax
+    ldaxi: ldy #1 : sta $02 : stx $03 : lda ($02),y : tax : dey : lda ($02),y : rts
+    callax: sta $02 : stx $03 : jmp ($0002)\ntable: .word case0, 0, case1, case2\n${CASES}`,
+  ],
+  [
+    "a bank that is passed on the stack",
+    "gb",
+    `ld a, 3 : push af : inc sp : call select : inc sp : call $4000 : ret
+    select: ld hl, sp+2 : ld a, [hl] : ld [$2000], a : ret`,
+    [0x4000, 0xc000, "inc b : ret"],
+    [0x4000, 0x4000, "dead: ret"],
+  ],
   ["a loop with a constant count", "nrom", "ldx #8\nloop: dex : bne loop : iny : rts"],
   ["a path into invalid opcodes", "nrom", "lda $10 : bne out\ndead: inx : iny\n.byte 2\nout: rts"],
   ["a path into the middle of an instruction", "nrom", "start: lda $60e8 : beq start+1 : rts"],

@@ -116,8 +116,8 @@ export class CodeReader implements World {
   /** Carries out an instruction, and returns its destination if it has a known one. */
   run(state: State, line: Line): Value {
     this.#running = line;
-    if (this.accesses.length > 0) this.accesses = [];
-    if (this.switched.length > 0) this.switched = [];
+    this.accesses = [];
+    this.switched = [];
     return this.cpu.run(state, line);
   }
 

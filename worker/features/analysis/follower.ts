@@ -200,7 +200,7 @@ export class Follower {
     const findings = this.#findings;
     const { kind } = jump;
     if (!findings.has(from.romOffset, Mark.START)) return;
-    const table = jump.table ?? findTable(reader, jump);
+    const table = findTable(reader, jump);
     const pointer = table || jump.isResolved ? undefined : findPointer(reader, jump);
     if (pointer !== undefined) this.#pointers.noteJump(pointer, { from: from.romOffset, kind });
     const isCode = (path: Path, isBounded: boolean) =>
@@ -211,6 +211,7 @@ export class Follower {
         findings.addData(offset, size);
         findings.addReference({ from: offset, to, kind: "table", size, isBankUnknown: !path });
       }
+      if (path && kind === "call") path.state = path.state.blank();
       this.#recordEdge(from.romOffset, { kind, address, path });
     }
   }

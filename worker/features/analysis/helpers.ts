@@ -48,8 +48,8 @@ export function straightLines(
 export function runHelper(reader: CodeReader, callee: Path, call: Line): HelperRun {
   const { cpu } = reader;
   const after = call.pc + call.length;
-  const isArgument = (address: Value) =>
-    address !== undefined && address >= after && address < after + LONGEST_ARGUMENTS;
+  const end = Math.min(after + LONGEST_ARGUMENTS, callee.pc >= after ? callee.pc : Number.POSITIVE_INFINITY);
+  const isArgument = (address: Value) => address !== undefined && address >= after && address < end;
   const run: HelperRun = { readsArguments: false, switchesBanks: false };
   const returns: number[] = [];
   let path: Path | undefined = callee;

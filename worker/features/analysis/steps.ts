@@ -3,7 +3,7 @@
 import type { Mode } from "../../formats/instructions/instruction.ts";
 import type { CodeReader, Path } from "./code-reader.ts";
 import { holds, type Line } from "./cpus/semantics.ts";
-import type { Access, State, Value } from "./cpus/state.ts";
+import type { Access, State, Value, World } from "./cpus/state.ts";
 import { Mark } from "./findings.ts";
 import { runHelper, straightLines } from "./helpers.ts";
 import { type ComputedJump, findTable, type Table } from "./tables.ts";
@@ -24,8 +24,8 @@ export interface Step {
   next?: Path | undefined;
   /** The path after a branch that is always taken, with the first instruction that makes it so. */
   skipped?: { path: Path; since: number };
-  /** A jump or a call whose destination was computed. `table` is there if it was already searched for and found. */
-  computed?: ComputedJump & { kind: "call" | "jump"; table?: Table | undefined; isResolved: boolean };
+  /** A jump or a call whose destination was computed. */
+  computed?: ComputedJump & { kind: "call" | "jump"; isResolved: boolean };
   /** The state in which the routine returns. */
   exit?: State;
 }
@@ -37,6 +37,11 @@ interface Summary {
   switched: Set<number> | "any";
 }
 
+/** An `inline` helper jumps through a table that follows the call. */
+type HelperKind = "inline" | "other" | "none";
+
+/** A flag in the ROM does not settle a branch, since such flags are there to be changed. */
+const NO_MEMORY: World = { byteAt: () => undefined, note() {} };
 const UNKNOWN: Summary = { returns: true, mode: undefined, switched: "any" };
 /** A routine that is still being summarised, because it calls itself. */
 const IN_PROGRESS: Summary = { returns: true, mode: undefined, switched: new Set() };
@@ -48,7 +53,7 @@ const INLINE_REACH = 4;
 
 export class Steps {
   readonly #summaries = new Map<number, Summary>();
-  readonly #helpers = new Map<number, boolean>();
+  readonly #helpers = new Map<number, HelperKind>();
   readonly #straight = new Map<number, ReturnType<typeof straightLines>>();
   #depth = 0;
 
@@ -124,12 +129,12 @@ export class Steps {
         reader.findings.has(start, Mark.LABEL | Mark.ROUTINE) || branch.target === first.pc + first.length;
       if (first.romOffset + first.length !== start || isReachedOtherwise) return undefined;
       start = first.romOffset;
-      const fresh = state.blank();
+      const fresh = state.blank(NO_MEMORY);
       for (const line of trail.slice(-count - 1)) {
         const passed = reader.cpu.conditionOf(line);
         if (passed?.flag) fresh.flags[passed.flag] = !passed.isSet;
         else if (passed) fresh.forget();
-        else reader.run(fresh, line);
+        else reader.cpu.run(fresh, line);
       }
       if (holds(fresh, condition)) return start;
     }
@@ -146,8 +151,8 @@ export class Steps {
     if (line.target === undefined && !isSystemCall)
       step.computed = { trail, state, kind: "call", isResolved: destination !== undefined };
     const after = line.pc + line.length;
-    const helped =
-      entered && this.#isHelper(entered, line) ? this.#callHelper(step, entered, line) : undefined;
+    const helper = entered && line.target !== undefined ? this.#helperKind(entered, line) : "none";
+    const helped = entered && helper !== "none" ? this.#callHelper(step, entered, line, helper) : undefined;
     const summary = entered ? this.#summaryOf(entered) : UNKNOWN;
     if (!isOptional && (helped ? helped.address === undefined : !summary.returns)) return step;
 
@@ -177,7 +182,7 @@ export class Steps {
     return { kind: "call", address, path: this.reader.pathTo(address, from, state.blank()) };
   }
 
-  #isHelper(callee: Path, call: Line): boolean {
+  #helperKind(callee: Path, call: Line): HelperKind {
     const { reader } = this;
     const known = this.#helpers.get(callee.romOffset);
     if (known !== undefined) return known;
@@ -185,31 +190,39 @@ export class Steps {
     reader.run(state, call);
     const run = runHelper(reader, { ...callee, state, trail: [call] }, call);
     const table = run.jump && findTable(reader, run.jump);
-    const hasOwnTable = table !== undefined && !isInline(table, call);
+
     const returnsLater = run.resumption !== undefined && run.resumption.address !== call.pc + call.length;
-    const isHelper =
-      call.target !== undefined &&
-      !hasOwnTable &&
-      (run.jump !== undefined || returnsLater || run.switchesBanks);
-    if (call.target !== undefined) this.#helpers.set(callee.romOffset, isHelper);
-    return isHelper;
+    const isHelper = run.jump !== undefined || returnsLater || run.switchesBanks;
+    // A routine with a table of its own is an ordinary one that starts with a switch.
+    const kind = table ? (isInline(table, call) ? "inline" : "none") : isHelper ? "other" : "none";
+    this.#helpers.set(callee.romOffset, kind);
+    return kind;
   }
 
   /** Returns where the helper comes back to, which is nowhere after a table. Returns undefined if that is not known. */
-  #callHelper(step: Step, callee: Path, call: Line): { address: Value; banks?: State["banks"] } | undefined {
+  #callHelper(
+    step: Step,
+    callee: Path,
+    call: Line,
+    kind: HelperKind,
+  ): { address: Value; banks?: State["banks"] } | undefined {
     const { reader } = this;
-    const { jump, resumption } = runHelper(reader, { ...callee, state: callee.state.clone() }, call);
-    if (!jump) return resumption && { address: resumption.address, banks: resumption.state.banks };
-    const table = findTable(reader, jump);
-    const isLast = table !== undefined && isInline(table, call);
-    const { trail, state, destination } = jump;
-    step.computed = { ...jump, table, kind: isLast ? "jump" : "call", isResolved: destination !== undefined };
-    if (isLast) {
+    const state = callee.state.clone();
+    // An index that is a constant on this path would hide the rest of the table.
+    if (kind === "inline") {
+      const blank = state.blank();
+      reader.run(blank, call);
+      const { jump } = runHelper(reader, { ...callee, state: blank }, call);
+      if (jump) step.computed = { ...jump, kind: "jump", isResolved: false };
       step.exit = state;
       return { address: undefined };
     }
-    if (destination !== undefined && !table)
-      step.edges.push(this.#callEdge(destination, trail.at(-1) as Line, state));
+    const { jump, resumption } = runHelper(reader, { ...callee, state }, call);
+    if (!jump) return resumption && { address: resumption.address, banks: resumption.state.banks };
+    const { trail, destination } = jump;
+    step.computed = { ...jump, kind: "call", isResolved: destination !== undefined };
+    if (destination !== undefined)
+      step.edges.push(this.#callEdge(destination, trail.at(-1) as Line, jump.state));
     return resumption && { address: resumption.address };
   }
 

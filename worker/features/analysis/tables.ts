@@ -40,6 +40,8 @@ export interface TableEntry {
 /** How many instructions to try. Fewer leave out the check of the bounds, but also an index that was a constant. */
 const TRAIL_LENGTHS = [32, 14, 8, 4, 2];
 const POINTER_TRAIL = 8;
+/** An entry below this is a small number, such as a flag. */
+const LOWEST_CODE = 0x40;
 /** A lower address comes from a pointer that was taken to be zero. */
 const LOWEST_TABLE = 0x100;
 const [WIDEST_ENTRY, LAST_INDEX, TRIAL_INDEX] = [32, 0x3ff, 0x37];
@@ -58,6 +60,8 @@ class Trials implements World {
   #trial = { reads: [], tests: [], inputs: [] } as Pick<Trial, "reads" | "tests" | "inputs">;
   #given: [source: Source | undefined, value: number] = [undefined, 0];
   #line: Line;
+  /** The addresses in registers at the jump. A compiler may have put them there long before, for use all over a function. */
+  readonly lasting: State["registers"];
 
   constructor(
     private readonly reader: CodeReader,
@@ -65,6 +69,8 @@ class Trials implements World {
     private readonly end: State,
   ) {
     this.#line = lines[0] as Line;
+    const known = reader.cpu.pointers ? Object.entries(end.registers) : [];
+    this.lasting = Object.fromEntries(known.filter(([, value = 0]) => value >= LOWEST_TABLE));
   }
 
   #offsetOf(address: number, state: State): Value {
@@ -79,9 +85,7 @@ class Trials implements World {
   input(source: Source): number {
     if (!this.#trial.inputs.includes(source)) this.#trial.inputs.push(source);
     if (source === this.#given[0]) return this.#given[1];
-    // A compiler may have put the table's address in a register long before.
-    const lasting = typeof source === "string" ? this.end.registers[source] : undefined;
-    return lasting !== undefined && lasting >= LOWEST_TABLE && this.reader.cpu.pointers ? lasting : 0;
+    return this.lasting[source] ?? 0;
   }
 
   note(access: Access, state: State): void {
@@ -118,6 +122,8 @@ class Trials implements World {
 export class Table {
   /** The offset of the first entry. */
   start = 0;
+  /** The index after the last, if the code checks that. */
+  #end: number | undefined;
 
   constructor(
     private readonly reader: CodeReader,
@@ -128,9 +134,20 @@ export class Table {
     private readonly varying: { reads: number[]; tests: number[] },
   ) {}
 
+  /** Looks for the table's bound, and then for its first entry. Returns false if it has none. */
+  locate(): boolean {
+    this.#end = this.#bound();
+    const isCode = (path: Path) => path.pc >= LOWEST_CODE && this.reader.isSoundStart(path);
+    const first: TableEntry | undefined = this.entries(isCode).next().value;
+    const start =
+      first?.parts[0]?.offset ?? (first && first.address >= LOWEST_TABLE ? first.path?.romOffset : undefined);
+    this.start = start ?? 0;
+    return start !== undefined;
+  }
+
   /** Lists the entries up to the table's end. `isCode` judges a destination. */
   *entries(isCode: (path: Path, isBounded: boolean) => boolean): Generator<TableEntry> {
-    const end = this.#bound();
+    const end = this.#end;
     const taken = new Set<number>();
     let [latest, skipped, nearest] = [[] as number[], 0, Number.POSITIVE_INFINITY];
     for (let index = 0; index < (end ?? LAST_INDEX); index++) {
@@ -151,11 +168,14 @@ export class Table {
       )
         return;
       if (entry) latest = bytes;
-      const isKnown = entry?.path
-        ? isCode(entry.path, end !== undefined)
-        : end !== undefined && this.reader.banks.isRom(entry?.address ?? 0);
+      const isNull = entry !== undefined && entry.address <= 1;
+      const isKnown = isNull
+        ? false
+        : entry?.path
+          ? isCode(entry.path, end !== undefined)
+          : end !== undefined && this.reader.banks.isRom(entry?.address ?? 0);
       if (!entry || !isFree || !isKnown) {
-        const isGap = isFirst || (entry !== undefined && entry.address <= 1);
+        const isGap = isFirst || isNull;
         if (end === undefined && (!isGap || ++skipped > MOST_SKIPPED)) return;
         continue;
       }
@@ -175,10 +195,25 @@ export class Table {
   #bound(): number | undefined {
     if (this.varying.tests.length === 0) return undefined;
     let end: number | undefined;
+    let latest: number[] = [];
     for (let index = 0; index < 0x100; index++) {
-      if (!this.#isRefused(this.trials.run(this.index, index))) end = index + 1;
-      // A test of the sign says nothing of the table's size.
-      else if (end !== undefined && index - end + 1 >= REFUSALS) return end === 0x80 ? undefined : end;
+      const trial = this.trials.run(this.index, index);
+      if (this.#isRefused(trial)) {
+        // A test of the sign says nothing of the table's size.
+        if (end !== undefined && index - end + 1 >= REFUSALS) return end === 0x80 ? undefined : end;
+        continue;
+      }
+      end = index + 1;
+      // A comparison that lets through what is plainly no entry was made for another reason.
+      const entry = this.#entryOf(trial);
+      const bytes = entry ? this.#bytesOf(entry) : [];
+      if (bytes.some((offset) => latest.includes(offset))) continue;
+      latest = bytes;
+      if (
+        !entry ||
+        (entry.address > 1 && entry.path && !this.reader.isSoundBlock(entry.path, entry.path.state.mode))
+      )
+        return undefined;
     }
     return undefined;
   }
@@ -187,6 +222,7 @@ export class Table {
     const parts = this.varying.reads.map((at) => reads[at]);
     if (destination === undefined || parts.some((part) => part?.offset === undefined)) return undefined;
     const path = this.reader.pathTo(destination, this.jump, state.blank(this.reader));
+    if (path) path.state.registers = { ...this.trials.lasting };
     return { parts: parts as TableEntry["parts"], address: destination, path };
   }
 
@@ -248,12 +284,7 @@ function tableBy(
     return undefined;
   const tests = differing(base.tests, other.tests, (test) => test?.tested);
   const table = new Table(reader, jump, trials, index, { reads: inRom, tests });
-  const isCode = (path: Path) => path.pc >= LOWEST_TABLE / 4 && reader.isSoundStart(path);
-  const first: TableEntry | undefined = table.entries(isCode).next().value;
-  const start = first?.parts[0]?.offset ?? first?.path?.romOffset;
-  if (start === undefined || (inRom.length === 0 && (first?.address ?? 0) < LOWEST_TABLE)) return undefined;
-  table.start = start;
-  return table;
+  return table.locate() ? table : undefined;
 }
 
 export function findTable(reader: CodeReader, { trail, state, shared = 0 }: ComputedJump): Table | undefined {

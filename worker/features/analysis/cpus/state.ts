@@ -62,6 +62,8 @@ export class State {
   tested: Value;
   /** The bytes that an 8-bit CPU has pushed on this path, with the latest last. */
   stack: Value[] = [];
+  /** Whether the code has taken the address of that stack. */
+  hasStackAddress = false;
   /** The modes that the 65816's `php` saved, by the depth of the stack. Replace it, as clones share it. */
   savedModes: Readonly<Record<number, Mode | undefined>> = {};
   memory = new Map<number, number>();
@@ -87,6 +89,7 @@ export class State {
     state.flags = { ...this.flags };
     state.stack = [...this.stack];
     state.savedModes = this.savedModes;
+    state.hasStackAddress = this.hasStackAddress;
     if (this.memory.size > 0) state.memory = new Map(this.memory);
     return state;
   }

@@ -13,6 +13,8 @@ const PAIRS: Record<string, [high: string, low: string]> = {
   iy: ["iyh", "iyl"],
 };
 const HIGH_PAGE = 0xff00;
+/** Code that takes the stack's address finds it here, in a mirror of RAM that programs leave alone. */
+const [STACK_BASE, STACK_REACH] = [0xfc00, 0x200];
 const RST_38 = 0xff;
 /** A smaller number in a pair is far more often a count than an address. */
 const LOWEST_ADDRESS = 0x100;
@@ -23,7 +25,9 @@ const sizeOf = (text: string) => (text in PAIRS || text === "sp" ? 2 : 1);
 function getRegister(state: State, name: string): Value {
   const pair = PAIRS[name];
   if (pair) return both(state.get(pair[0]), state.get(pair[1]), (high, low) => high * 256 + low);
-  return name.startsWith("sp") || name === "i" || name === "r" ? undefined : state.get(name);
+  if (!name.startsWith("sp")) return name === "i" || name === "r" ? undefined : state.get(name);
+  state.hasStackAddress = true;
+  return STACK_BASE - state.stack.length + (name === "sp" ? 0 : numberIn(name));
 }
 
 function setRegister(state: State, name: string, value: Value): void {
@@ -44,14 +48,28 @@ function operandOf(state: State, text: string): Operand {
   return { address: truncated(plus(address, rest.length > 1 ? numberIn(rest) : 0), 2) };
 }
 
+/** Returns the index in `state.stack` of an operand that is on the stack. It is negative for what a caller pushed. */
+function stackIndexOf(state: State, { address }: Operand): Value {
+  const isOnStack =
+    address !== undefined && state.hasStackAddress && Math.abs(address - STACK_BASE) < STACK_REACH;
+  return isOnStack ? STACK_BASE - 1 - address : undefined;
+}
+
 function read(state: State, text: string, size = 1): Value {
-  if (isMemory(text)) return state.load(operandOf(state, text), size);
-  return /^-?\$/.test(text) ? numberIn(text) : getRegister(state, text);
+  if (!isMemory(text)) return /^-?\$/.test(text) ? numberIn(text) : getRegister(state, text);
+  const operand = operandOf(state, text);
+  const index = stackIndexOf(state, operand);
+  return index === undefined
+    ? state.load(operand, size)
+    : (state.stack[index] ?? state.world.input?.(`stack${index}`));
 }
 
 function write(state: State, text: string, value: Value, size = 1): void {
-  if (isMemory(text)) state.store(operandOf(state, text), size, value);
-  else setRegister(state, text, value);
+  const operand = isMemory(text) ? operandOf(state, text) : undefined;
+  const index = operand && stackIndexOf(state, operand);
+  if (!operand) setRegister(state, text, value);
+  else if (index === undefined) state.store(operand, size, value);
+  else if (index >= 0 && index < state.stack.length) state.stack[index] = truncated(value, 1);
 }
 
 function load(state: State, to: string, from: string): void {
@@ -163,7 +181,7 @@ function compute(state: State, line: Line): void {
   else if (/^ld[id]r?$/.test(mnemonic)) {
     read(state, "(hl)");
     write(state, "(de)", undefined);
-    state.forget(["a"]);
+    state.forget(["a", "ixh", "ixl"]);
   } else if (/^(cpl|neg|daa|ccf)$/.test(mnemonic)) [state.flags, state.registers.a] = [{}, undefined];
   else if (!/^(nop|di|ei|im)$/.test(mnemonic)) state.forget();
   if (mnemonic === "swap") state.flags.c = false;
