@@ -6,7 +6,7 @@ import type { Dialect, Statement } from "./encoder.ts";
 import { fitted, littleEndian, shown, splitOperands } from "./operands.ts";
 import { stringBytes } from "./strings.ts";
 
-export interface Surroundings {
+interface Surroundings {
   dialect: Dialect;
   /** Whether the bytes before are an instruction's, so that the CPU may run on into what comes next. */
   followsCode: boolean;

@@ -53,7 +53,7 @@ export interface Encoded {
 }
 
 /** Throws a `CallError` that names the cause. The assembler adds the line. */
-export type Encoder = (statement: Statement) => Encoded;
+type Encoder = (statement: Statement) => Encoded;
 
 /** An instruction set's encoder, and how its assemblers differ from the others. */
 export interface Dialect {
