@@ -88,6 +88,10 @@ test.for(
   expect(await unpacked()).toBe(hex.encode(TILES.subarray(0, 448)) + "00".repeat(64));
   const sizes = `${pack(compression, noise(512)).length} bytes, and there is room for ${room}`;
   await expect(patch("write", { hex: hex.encode(noise(512)) })).rejects.toThrow(sizes);
+  expect(await patch("write", { hex: hex.encode(noise(512)), move: true })).toMatchObject({
+    pointers: [{ kind: "literal" }],
+  });
+  expect(await unpacked()).toBe(hex.encode(noise(512)));
   expect(await neighbour()).toBe(NEIGHBOUR);
 });
 

@@ -7,6 +7,8 @@ import { type ConsoleTool, lazy, machineOp, workspaceOp } from "./ops.ts";
 
 const reading = () => import("../features/patching/read.ts");
 const editing = () => import("../features/patching/edit.ts");
+const moving = () => import("../features/pointers/move.ts");
+const pointing = () => import("../features/pointers/list.ts");
 const releasing = () => import("../features/patching/release.ts");
 const undoing = () => import("../features/patching/undo.ts");
 const reverting = () => import("../features/patching/revert.ts");
@@ -43,7 +45,8 @@ export const romPatch: ConsoleTool = {
 - read: bytes, offset and address; to a .png "path", tiles.
 - find: "hex" (?? is any) or "text"; "relative" finds the table.
 - write: "hex", "text", "asm", a cheat's "code" or a file; a PNG is tiles ("format", "palette").
-  "packed": true reads, writes or lists the GBA's LZ77 and RLE blocks.
+  "packed": true reads, writes or lists the GBA's LZ77 and RLE blocks. "move": true puts longer text or a block in free space and repoints it.
+- pointers: what points at a place.
 - hook: run "asm" at a place, then the game's code; "save" keeps registers. free: unused runs of "length".
 - revert: a place, or all. undo, redo: the last edit.
 - apply: IPS, BPS or UPS ("header": a copier's).
@@ -82,9 +85,18 @@ export const romPatch: ConsoleTool = {
         code: z.string().optional(),
         asm,
         mode,
+        move: z.boolean().optional(),
+        pointers: z.array(offset.unwrap()).min(1).max(256).optional(),
+        space: offset,
+        force,
+        timeBudget,
       },
-      lazy(editing, "write"),
+      async (context, args) =>
+        args.move || args.pointers || args.force || args.space !== undefined
+          ? (await moving()).move(context, args)
+          : (await editing()).write(context, args),
     ),
+    pointers: machineOp({ ...romPlace, timeBudget, ...paging }, lazy(pointing, "listPointers")),
     hook: machineOp(
       { offset, address, bank, asm, path, mode, save: z.boolean().optional(), space: offset, timeBudget },
       lazy(hooking, "hook"),

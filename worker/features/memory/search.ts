@@ -1,8 +1,9 @@
 /** RAM search and snapshots. Each keeps its earlier readings with the run. */
 
 import { hex } from "@scure/base";
-import { type PageRequest, pageAs, pageFrom } from "../../base/calls/paging.ts";
+import { DEFAULT_LIMIT, type PageRequest, pageAs, pageFrom } from "../../base/calls/paging.ts";
 import { CallError, quote, unknownName } from "../../base/errors.ts";
+import { formatAddress } from "../../base/hex.ts";
 import { copyAreas, describePlace } from "../../base/memory/areas.ts";
 import { type Bus, readSpan } from "../../base/memory/bus.ts";
 import { diffBytes } from "../../base/memory/diff.ts";
@@ -20,6 +21,9 @@ import { requireOwn } from "../../engine/storage/actor.ts";
 import { memorySnapshots, searches } from "../../engine/storage/records.ts";
 import { optionalPlace, type PlaceRequest } from "./place.ts";
 
+/** A search that is too broad to list shows this many of its matches. */
+const SAMPLE = 5;
+
 function report(bus: Bus, search: Search, request: PageRequest) {
   const take = (skip: number, limit: number) =>
     listMatches(search, skip, limit).map((match) => ({
@@ -28,6 +32,22 @@ function report(bus: Bus, search: Search, request: PageRequest) {
     }));
   const { items, position } = pageFrom(countMatches(search), take, request);
   return { ...position, matches: items };
+}
+
+/** A list that would be cut is of no use yet, so it gives way to where the matches are and how to narrow them. */
+function summarize(bus: Bus, search: Search, limit: number | undefined) {
+  if (limit !== undefined || countMatches(search) <= DEFAULT_LIMIT)
+    return report(bus, search, { skip: 0, limit });
+  const regions = search.areas.flatMap((area) => {
+    const count = countMatches({ ...search, areas: [area] });
+    const [first, last] = [area.kept.indexOf(1), area.kept.lastIndexOf(1)].map((at) =>
+      formatAddress(area.offset + at),
+    );
+    return count > 0 ? [{ region: area.name, count, first, last }] : [];
+  });
+  const advice =
+    'Too many to list. Play until the variable changes, and call op "searchNext". For a number on the screen, op "find" needs only two frames. Op "matches" lists them all.';
+  return { ...report(bus, search, { skip: 0, limit: SAMPLE }), regions, notes: [advice] };
 }
 
 async function storedSearch({ timeline }: MachineContext): Promise<Search> {
@@ -46,7 +66,7 @@ export function search(
   const { size, as, value } = args;
   const search = startSearch(areas, { size, as, endian: bus.endian, value });
   searches.put(batch, [timeline.run.id], search);
-  return report(bus, search, { skip: 0, limit: args.limit });
+  return summarize(bus, search, args.limit);
 }
 
 export async function searchNext(
@@ -57,7 +77,7 @@ export async function searchNext(
   const { bus } = context.timeline.emulator;
   const search = narrowSearch(before, (...place) => readSpan(bus.spanIn(...place)), args.compare, args.value);
   searches.put(context.batch, [context.timeline.run.id], search);
-  return report(bus, search, { skip: 0, limit: args.limit });
+  return summarize(bus, search, args.limit);
 }
 
 export async function matches(context: MachineContext, args: PageRequest) {

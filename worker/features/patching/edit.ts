@@ -2,6 +2,7 @@
 
 import { hex } from "@scure/base";
 import { equalBytes, holds } from "../../base/bytes.ts";
+import type { Answer } from "../../base/calls/declare.ts";
 import { exactlyOne } from "../../base/calls/fields.ts";
 import type { FileInput } from "../../base/calls/files.ts";
 import { CallError, quote, unknownName } from "../../base/errors.ts";
@@ -17,7 +18,7 @@ import { startsBlock } from "./find-blocks.ts";
 import { RomPlaces } from "./places.ts";
 import { readOtherCopy } from "./stored-copies.ts";
 import { checkTextFits } from "./text-fit.ts";
-import { readTable, type TableArgument } from "./text-table.ts";
+import { readTable, type TableArgument, type TextTable } from "./text-table.ts";
 import { WorkingCopy } from "./working-copy.ts";
 import { type PackedRequest, writePacked } from "./write-packed.ts";
 
@@ -26,7 +27,7 @@ const SOURCE_FILE = /\.(s|asm)$/i;
 const SHOWN_BYTES = 64;
 const SHOWN_PLACES = 16;
 
-interface WriteRequest extends PackedRequest, SourceRequest {
+export interface WriteRequest extends PackedRequest, SourceRequest {
   hex?: Uint8Array;
   text?: string;
   table?: TableArgument;
@@ -34,6 +35,16 @@ interface WriteRequest extends PackedRequest, SourceRequest {
   palette?: string[];
   code?: string;
 }
+
+/** What a write is to put at an offset. `table` is set if it was given as text. */
+export interface Content {
+  offset: number;
+  bytes: Uint8Array;
+  table?: TextTable;
+}
+
+/** Puts the content somewhere else, or returns undefined to have it written in place. */
+type Mover = (copy: WorkingCopy, content: Content) => Promise<Answer | undefined>;
 
 /** Turns one of the machine's cheats into edits of the ROM. */
 function editsOfCheat({ timeline, bytes }: WorkingCopy, code: string): RomEdit[] {
@@ -66,7 +77,7 @@ function repeated(bytes: Uint8Array, length = bytes.length): Uint8Array {
   return filled;
 }
 
-export async function write(context: MachineContext, args: WriteRequest) {
+export async function write(context: MachineContext, args: WriteRequest, move?: Mover) {
   const { timeline, files } = context;
   const source = exactlyOne(args, ["hex", "text", "asm", "path", "base64", "code"]);
   if (!args.packed && (source === "asm" || SOURCE_FILE.test(args.path ?? "")))
@@ -110,6 +121,8 @@ export async function write(context: MachineContext, args: WriteRequest) {
       )
     : undefined;
   const content = drawn?.bytes ?? given;
+  const moved = await move?.(copy, { offset, bytes: content, table: characters });
+  if (moved) return { ...moved, tiles: drawn?.tiles };
   if (args.packed) {
     const written = await writePacked(context, copy, content, args);
     return { ...written, tiles: drawn?.tiles, notes: [...(drawn?.notes ?? []), ...written.notes] };

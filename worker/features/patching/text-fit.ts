@@ -34,7 +34,7 @@ export function checkTextFits(
     const isInPadding = isFiller(covered.subarray(at)) && text.at(-1) === old[at];
     if (isAllowed || isInPadding) return [`It replaced ${overrun}.`];
     throw new CallError(
-      `Those ${text.length} bytes would overwrite ${overrun}. Shorten the text, or move it to free space and change its pointer. To overwrite them anyway, give "length": ${text.length}.`,
+      `Those ${text.length} bytes would overwrite ${overrun}. Shorten the text, or give "move": true to put it in free space and change its pointers. To overwrite them anyway, give "length": ${text.length}.`,
     );
   }
   return notesOnRest(table, old.subarray(text.length, text.length + SHOWN_REST), text);

@@ -10,7 +10,7 @@ import { Debugger } from "../debugger/debugger.ts";
 import { optionalPlace, type PlaceRequest } from "../memory/place.ts";
 import { findCandidates, type Observation } from "./candidates.ts";
 import { describeEvidence, describeReading, nameOf } from "./describe.ts";
-import { isProven, type Ranked, RIVAL_BITS, rank } from "./rank.ts";
+import { type Ranked, RIVAL_BITS, rank } from "./rank.ts";
 import { Replays, sample, valueAt } from "./replay.ts";
 import { findWriter } from "./writer.ts";
 
@@ -82,7 +82,9 @@ function doubtOf(
   const again = 'Play on until the number changes again, and add that frame to "values".';
   if (rival)
     return { note: `${nameOf(best, bus)} and ${nameOf(rival, bus)} fit about equally well. ${again}` };
-  if (isProven(best)) return undefined;
+  const { counts, screen } = best.trial ?? {};
+  // A number that flashes or lies over scenery cannot be told from a sprite, but a third value rules out chance.
+  if (counts && (screen === "number" || (screen === "small" && observations.length > 2))) return undefined;
   return {
     note: `No match was seen both to count and to change the number on the screen, so the first may be a copy or a coincidence. ${again}`,
   };

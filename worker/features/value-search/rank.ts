@@ -20,9 +20,6 @@ export interface Ranked extends Candidate {
   copyOf?: Ranked | undefined;
 }
 
-export const isProven = ({ trial }: Ranked): boolean =>
-  trial?.counts === true && ["number", "small"].includes(trial.screen);
-
 /** Each observation of a new value, with the change that brought it about. The latest is first. */
 function changesSeen({ frames, history }: Omit<Ranked, "change">, observations: Sampled[]) {
   return observations

@@ -1,0 +1,145 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { loadProgram } from "../source/program.ts";
+import { scratchFolder } from "../support/scratch.ts";
+import { slowTest } from "../support/tier.ts";
+import { useWorkspace } from "../support/workspace.ts";
+
+const tab = useWorkspace();
+const source = (name) => fileURLToPath(new URL(`../source/game-data/${name}`, import.meta.url));
+const files = { "main.c": readFileSync(source("strings.c"), "utf8") };
+
+function editing(call, lines) {
+  const rom = (op, args) => call("romPatch", { op, ...args });
+  const offsetOf = async (text) => (await rom("find", { text })).matches[0].offset;
+  return {
+    call,
+    rom,
+    offsetOf,
+    pointers: async (text) => (await rom("pointers", { offset: await offsetOf(text) })).pointers,
+    move: async (old, text, more) => rom("write", { offset: await offsetOf(old), text, move: true, ...more }),
+    async line(index) {
+      const { hex } = await call("memory", { op: "read", address: Number(lines) + 32 * index, length: 32 });
+      return Buffer.from(hex, "hex")
+        .toString("latin1")
+        .replace(/^\0+|\0.*/gs, "");
+    },
+  };
+}
+
+/** It is loaded with no symbols, as a game that is being hacked has none. */
+async function handWritten(frames) {
+  const folder = scratchFolder();
+  const at = (name) => join(folder, name);
+  execFileSync("ca65", [source("tables.s"), "-o", at("tables.o")]);
+  execFileSync("ld65", ["-C", source("tables.cfg"), at("tables.o"), "-o", at("tables.nes")]);
+  const call = tab.session("agent");
+  await tab.load(call, "tables.nes", new Uint8Array(readFileSync(at("tables.nes"))));
+  if (frames) await call("frame", { op: "step", frames });
+  return editing(call, "0x300");
+}
+
+test("a longer string is moved within its bank, and only its real pointer changes", async () => {
+  const { call, rom, offsetOf, pointers, move, line } = await handWritten(6);
+  const found = await pointers("BANANA");
+  expect(found[0]).toMatchObject({ kind: "splitTable", confidence: "sure", bank: 0 });
+  expect(found.find(({ bank }) => bank === 1)).toMatchObject({ kind: "operand", confidence: "chance" });
+  const offset = await offsetOf("BANANA");
+  await expect(rom("write", { offset, text: "PASSION FRUIT" })).rejects.toThrow('"move": true');
+
+  const moved = await move("BANANA", "PASSION FRUIT");
+  expect(moved).toMatchObject({ bank: 0, proven: true, live: true, pointers: [{ offset: found[0].offset }] });
+  expect(moved.changed).toBe("PASSION FRUIT".length + 1 + 2);
+  await call("frame", { op: "step", frames: 4 });
+  expect(await line(0)).toBe("PASSION FRUIT");
+  await rom("undo");
+  expect((await rom("info")).changed).toBe(0);
+});
+
+slowTest(
+  "the other ways of 6502 code: marked ends, lists, tables for rts, and text that nothing points at",
+  async () => {
+    const { call, rom, offsetOf, pointers, move, line } = await handWritten(6);
+    const { matches } = await rom("find", { hex: "60 4c 00 80" });
+    expect((await rom("pointers", { offset: Number(matches[0].offset) + 1 })).pointers[0]).toMatchObject({
+      plus: -1,
+      confidence: "likely",
+    });
+    expect((await pointers("ONE"))[0]).toMatchObject({ kind: "splitImmediate", confidence: "sure" });
+    expect((await rom("pointers", { offset: await offsetOf("TWO") })).before).toMatchObject({
+      to: await offsetOf("ONE"),
+    });
+
+    await move("MARKE", "A LONGER MARK");
+    await move("TWO", "TWO AND MORE");
+    await call("frame", { op: "step", frames: 4 });
+    expect([await line(1), await line(2), await line(3)]).toEqual([
+      "A LONGER MAR\xcb",
+      "ONE",
+      "TWO AND MORE",
+    ]);
+    await call("frame", { op: "step", frames: 4 });
+    const moved = (await rom("find", { text: "ONE[00]TWO AND" })).matches[0].offset;
+    await rom("write", { offset: moved, text: "ONE AND MORE", move: true });
+    await call("frame", { op: "step", frames: 4 });
+    expect([await line(2), await line(3)]).toEqual(["ONE AND MORE", "TWO AND MORE"]);
+
+    // Play has not shown this one, but its table is known.
+    expect(await move("CHERRY", "BLACK CHERRY")).toMatchObject({
+      proven: false,
+      pointers: [{ confidence: "likely" }],
+    });
+    const { changed } = await rom("info");
+    await expect(move("ORPHAN", "NOBODY'S CHILD")).rejects.toThrow(/Play until the game shows it/);
+    await expect(move("APPLE", "PINEAPPLE", { pointers: [0x20] })).rejects.toThrow("do not point there");
+    await expect(move("APPLE", "PINEAPPLE", { space: 0x6000 })).rejects.toThrow("out of reach");
+    expect((await rom("info")).changed).toBe(changed);
+  },
+);
+
+slowTest.for(["nes", "gb", "sms", "pce", "snes", "genesis", "gba"])(
+  "%s: a compiler's strings move",
+  async (platform) => {
+    const flags = platform === "gba" ? "-O2 -fno-section-anchors" : undefined;
+    const built = await loadProgram(tab, platform, { starter: true, files, flags });
+    const resolve = async (name) => (await built.call("symbols", { op: "resolve", name })).address;
+    const [lines, choice] = [await resolve("lines"), await resolve("choice")];
+    // The ROM is loaded again in an empty library, without its symbols.
+    await tab.wipe();
+    const call = tab.session("agent");
+    await tab.load(call, `bare.${built.rom.split(".").at(-1)}`, tab.disk.get(built.rom));
+    const { rom, move, line } = editing(call, lines);
+    const steps = [{ frames: 30 }, { buttons: [{ sms: "1", pce: "i" }[platform] ?? "a"], frames: 6 }];
+    await call("input", { op: "sequence", steps });
+
+    const direct = await move("DIRECT", "DIRECT AND LONGER");
+    expect(direct).toMatchObject({ proven: true, pointers: [{ confidence: "sure" }] });
+    await move("SECOND ITEM", "THE SECOND OF FOUR");
+    await move("THIRD ITEM", "THE THIRD OF ALL FOUR");
+    await move("COUNTED", "COUNTED AGAIN");
+    await move("PLACED", "PLACED ELSEWHERE");
+    await expect(move("FIXED SIZE", "FIXED AT TEN BYTES")).rejects.toThrow("stopped reading 8 bytes short");
+    await rom("boot");
+    await call("input", { op: "sequence", steps });
+    expect(await Promise.all([0, 1, 2, 3, 4].map(line))).toEqual([
+      "DIRECT AND LONGER",
+      "THE SECOND OF FOUR",
+      "COUNTED AGAIN",
+      "PLACED ELSEWHERE",
+      "FIXED SIZE",
+    ]);
+    await call("memory", { op: "write", address: choice, hex: "02" });
+    await call("input", { op: "sequence", steps });
+    expect(await line(1)).toBe("THE THIRD OF ALL FOUR");
+  },
+);
+
+slowTest("a pointer that GCC also uses as the base of other data is left alone", async () => {
+  const { call } = await loadProgram(tab, "gba", { starter: true, files });
+  const { rom, move } = editing(call);
+  await expect(move("DIRECT", "DIRECT AND LONGER")).rejects.toThrow("The code also reaches the data");
+  expect((await rom("info")).changed).toBe(0);
+});
