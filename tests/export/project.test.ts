@@ -131,3 +131,14 @@ test("an address that 6502 code stores a byte at a time follows its label, if th
   const loads = files.get("src/bank_00.s").match(/ld[ax] #\S+/g);
   expect(loads).toEqual(["lda #>data_0120", "ldx #<data_0120", "lda #$01", "ldx #$30"]);
 });
+
+test("a vector stays in its place when code before it is taken out", async () => {
+  const rom = Uint8Array.of(0xea, 0xe8, 0x60, 0x01, 0x00);
+  const entries = [{ name: "reset", address: 1, vector: { offset: 3, length: 2 } }];
+  const { files } = await exported(
+    await syntheticGame("6502", rom, { modeAt: (offset) => offset < 3 && {}, entries }),
+  );
+  const cwd = writeFiles(files.set("src/bank_00.s", files.get("src/bank_00.s").replace(/\tnop.*/, "")));
+  execSync("make", { cwd });
+  expect([...readFileSync(join(cwd, "build/game.bin"))]).toEqual([0xe8, 0x60, 0xff, 0x00, 0x00]);
+});

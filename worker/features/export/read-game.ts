@@ -59,7 +59,13 @@ export async function readGame(
   const places = symbols.places.filter((place) => !isRegister(place));
   const variables: Variable[] = places
     .filter((place) => offsetOf(place) === undefined)
-    .map(({ name, address, size }) => ({ name, address, size, comment: symbols.commentAt(address) }));
+    .map(({ name, address, size, type, typed, kind }) => ({
+      name,
+      address,
+      // Without one of these, the size is only the distance to the next name.
+      size: type || typed || kind === "block" ? size : undefined,
+      comment: symbols.commentAt(address),
+    }));
   const index = new LocationIndex(variables, symbols.mirrors);
   const named = new Set(variables.flatMap(({ address }) => [...symbols.mirrors(address)]));
   const find: Game["variableAt"] = (address, isRead) => {

@@ -42,8 +42,8 @@ Bytes that are not known to be code are written as data, so play more of the gam
 
 ## Changing it
 
-A change that keeps its size is always safe. One that adds or removes bytes moves all that follows, as far as the next
-line of padding or the end of the file, and the build fails if there is no room. Labels follow such a move, but an
+A change that keeps its size moves nothing. One that adds or removes bytes moves all that follows, as far as the next
+line of padding, vector or header, or the end of the file, and the build fails if there is no room. Labels follow such a move, but an
 address that is written as a number, or that lies in data, does not. So put new code just before a line of padding,
 and jump to it.
 

@@ -21,13 +21,26 @@ const PADDING = [0x00, 0xff];
 /** How many bytes of the ROM were written in each way. `code` includes `notRun` and `codeAsBytes`. */
 export type Tally = Record<"code" | "notRun" | "codeAsBytes" | "pointers" | "text" | "fill" | "data", number>;
 
+const COUNTED_AS: Record<Piece["kind"], keyof Tally> = {
+  instruction: "code",
+  cut: "code",
+  pointer: "pointers",
+  field: "data",
+  text: "text",
+  fill: "fill",
+  bytes: "data",
+};
+
 /** What the writers of all the sections share. */
 export interface Shared {
   survey: Survey;
   tally: Tally;
-  /** The lines of comment for each offset, and the name of the header's field that starts there. */
+  /** The lines of comment for each offset. */
   comments: Map<number, string[]>;
+  /** The name of the vector or the header's field that starts at an offset. */
   remarks: Map<number, string>;
+  /** The offsets at which the console looks for something, so that no edit may move them. */
+  fixed: Set<number>;
   /** Collects the labels that are used outside their own section, by their offset. */
   exported: Map<string, number>;
   /** A section with more binary blocks than this keeps them all in one file. */
@@ -42,6 +55,8 @@ export class SectionWriter {
   readonly #blocks: (Extent & { line: number })[] = [];
   #directives: string[] = [];
   #wasCode = false;
+  /** Whether the next byte is sure to be at its own offset, whatever is changed in the code before. */
+  #isInPlace = true;
 
   constructor(
     private readonly shared: Shared,
@@ -53,23 +68,17 @@ export class SectionWriter {
 
   write(piece: Piece): void {
     const { offset, length } = piece;
-    const { tally } = this.shared;
     const isCode = piece.kind === "instruction" || piece.kind === "cut";
+    const isFixed = this.shared.fixed.has(offset);
+    if (isFixed && !this.#isInPlace) this.#fillTo(offset, offset, "keeps the next line in place");
+    this.#isInPlace = isFixed && !isCode;
     const startsBlock = this.#survey.game.program.isRoutine(offset) || isCode !== this.#wasCode;
     if (startsBlock && this.lines.length > 0) this.lines.push("");
     this.#wasCode = isCode;
     // The labels and comments inside a run of data have divided it, so only its first byte can have any.
     const marked = ["text", "fill", "bytes"].includes(piece.kind) ? 1 : length;
     for (let at = offset; at < offset + marked; at++) this.#mark(at, at - offset, piece);
-    tally[
-      isCode
-        ? "code"
-        : piece.kind === "pointer"
-          ? "pointers"
-          : piece.kind === "text" || piece.kind === "fill"
-            ? piece.kind
-            : "data"
-    ] += length;
+    this.shared.tally[COUNTED_AS[piece.kind]] += length;
 
     if (isCode) this.#instruction(piece);
     else if (piece.kind === "pointer") this.#pointer(offset, piece.pointer);
@@ -213,11 +222,18 @@ export class SectionWriter {
     for (let at = offset; at < offset + length && isFree; at++)
       isFree = game.program.kindAt(at) === "unknown";
     if (!isFree) this.#add(dialect.fill(length, value), offset);
-    else
-      this.#add(
-        dialect.fillTo(this.section, offset + length - this.section.offset, value),
-        offset,
-        `${length} bytes of padding`,
-      );
+    else this.#fillTo(offset, offset + length, `${length} bytes of padding`, value);
+  }
+
+  #fillTo(
+    offset: number,
+    end: number,
+    note: string,
+    value = hex(0xff, 2, this.#survey.dialect.hexPrefix),
+  ): void {
+    const { dialect, names } = this.#survey;
+    const text = dialect.fillTo(this.section, end - this.section.offset, value);
+    this.lines.push(statement(dialect, text, `${hexDigits(names.valueAt(offset), 4)}  ${note}`));
+    this.#isInPlace = true;
   }
 }

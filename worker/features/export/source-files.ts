@@ -70,11 +70,16 @@ function sharedOf(survey: Survey): Shared {
   const vectors = game.entries.flatMap(({ vector, name }) =>
     vector ? [[vector.offset, `${name} vector`] as const] : [],
   );
+  const remarks = new Map([...game.fields.map(({ offset, name }) => [offset, name] as const), ...vectors]);
+  const starts = game.entries.flatMap(({ vector, name, address, offset = game.map.offsetOf(address) }) =>
+    !vector && offset !== undefined && game.program.entryNames(offset).includes(name) ? offset : [],
+  );
   return {
     survey,
     tally: { code: 0, notRun: 0, codeAsBytes: 0, pointers: 0, text: 0, fill: 0, data: 0 },
     comments: new Map(comments),
-    remarks: new Map([...game.fields.map(({ offset, name }) => [offset, name] as const), ...vectors]),
+    remarks,
+    fixed: new Set([...remarks.keys(), ...starts]),
     exported: new Map(),
     mostBinaries: Math.ceil(MOST_BINARIES / sections.length),
   };
