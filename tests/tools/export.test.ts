@@ -53,7 +53,8 @@ test("the source and Ghidra's file have the game's names and comments, and a zip
   const [address, xml] = [pc.slice(2), readFileSync(exported.ghidra, "utf8")];
   expect(xml).toContain(`<SYMBOL ADDRESS="${address}" NAME="waiting"`);
   expect(xml).toContain(`<COMMENT ADDRESS="${address}" TYPE="pre">Up to &#60;here&#62;\n&#38; back.<`);
-  expect(xml).toMatch(/<FUNCTION ENTRY_POINT="\w{4}" NAME="reset"><ADDRESS_RANGE /);
+  const [, reset] = /<SYMBOL ADDRESS="(\w{4})" NAME="reset"/.exec(xml);
+  expect(xml).toContain(`<PROGRAM_ENTRY_POINT ADDRESS="${reset}"/>`);
 
   const { base64, command, output } = await call("disasm", { op: "export" });
   const cwd = writeFiles(Object.entries(unzipSync(Buffer.from(base64, "base64"))));

@@ -17,8 +17,7 @@ export interface CodeRun extends Extent {
 export interface Listing {
   code: CodeRun[];
   data: (Extent & { type: string })[];
-  /** A routine's body may be in several parts, and no byte is in two routines. */
-  routines: { entry: number; body: Extent[] }[];
+  routines: number[];
   /** The references between offsets that Ghidra cannot work out from an instruction's bytes alone. */
   references: [from: number, to: number][];
 }
@@ -42,25 +41,6 @@ function extend<Run extends Extent>(
   const last = runs.at(-1);
   if (last && last.offset + last.length === run.offset && isLike(last)) last.length += run.length;
   else runs.push(run);
-}
-
-/** Follows a routine's jumps and branches, within its section, as far as another routine. `lengths` loses what it takes. */
-function bodyOf(program: Program, entry: number, lengths: Map<number, number>): Extent[] {
-  const instructions: Extent[] = [];
-  for (const pending = [entry]; pending.length > 0; ) {
-    const offset = pending.pop() as number;
-    const length = lengths.get(offset);
-    if (length === undefined || (offset !== entry && program.isRoutine(offset))) continue;
-    lengths.delete(offset);
-    instructions.push({ offset, length });
-    const next = program.resumesAt(offset) ?? (program.runsOn(offset) ? offset + length : undefined);
-    if (next !== undefined) pending.push(next);
-    for (const { kind, to } of program.referencesFrom(offset))
-      if ((kind === "jump" || kind === "branch") && to.romOffset !== undefined) pending.push(to.romOffset);
-  }
-  const body: Extent[] = [];
-  for (const instruction of instructions.sort((a, b) => a.offset - b.offset)) extend(body, instruction);
-  return body;
 }
 
 /** Ghidra gives up on a whole run of code at an opcode that it lacks, so those that assemblers lack are left out. */
@@ -89,13 +69,14 @@ function addInstruction(
   listing: Listing,
   overlays: Set<Section>,
   { offset, length }: Piece,
-): boolean {
+): void {
   const {
     game: { program },
     names,
   } = survey;
   const decoded = program.instructionAt(offset) as Decoded;
-  if (!isOrdinary(survey, decoded)) return false;
+  if (!isOrdinary(survey, decoded)) return;
+  if (program.isRoutine(offset)) listing.routines.push(offset);
   const [{ mode }, section, hasRun] = [decoded, names.sectionAt(offset), program.kindAt(offset) === "ran"];
   const isLike = (last: CodeRun) =>
     offset > section.offset && last.hasRun === hasRun && isSameMode(last.mode, mode);
@@ -107,7 +88,6 @@ function addInstruction(
     const isPlain = (home === section || !overlays.has(home)) && to.address === names.valueAt(place);
     if (!isPlain) listing.references.push([offset, place]);
   }
-  return true;
 }
 
 /** `overlays` are the sections that share their addresses with others. */
@@ -120,15 +100,12 @@ export async function listingOf(survey: Survey, overlays: Set<Section>): Promise
   const listing: Listing = { code: [], data: [], routines: [], references: [] };
   const cutter = new Cutter(survey);
   for (const section of sections.filter(({ hasAddress }) => hasAddress)) {
-    const lengths = new Map<number, number>();
     await cutter.cut(section, (piece) => {
       const target = piece.kind === "pointer" ? names.offsetOf(piece.pointer.place) : undefined;
       if (target !== undefined) listing.references.push([piece.offset, target]);
       if (piece.kind !== "instruction") addData(program, listing, piece);
-      else if (addInstruction(survey, listing, overlays, piece)) lengths.set(piece.offset, piece.length);
+      else addInstruction(survey, listing, overlays, piece);
     });
-    const entries = [...lengths.keys()].filter((offset) => program.isRoutine(offset));
-    for (const entry of entries) listing.routines.push({ entry, body: bodyOf(program, entry, lengths) });
   }
   return listing;
 }

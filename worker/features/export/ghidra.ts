@@ -86,9 +86,10 @@ class GhidraProgram {
       group("COMMENTS", this.#comments()),
       group("BOOKMARKS", this.#bookmarks(listing)),
       group("SYMBOL_TABLE", this.#symbols()),
+      // Its analysis makes functions of these. An imported function would be fixed as having no parameters.
       group(
-        "FUNCTIONS",
-        listing.routines.map((routine) => this.#routine(routine)),
+        "PROGRAM_ENTRY_POINTS",
+        listing.routines.map((entry) => element("PROGRAM_ENTRY_POINT", { ADDRESS: this.#at(entry) })),
       ),
       group(
         "MARKUP",
@@ -202,30 +203,23 @@ class GhidraProgram {
       );
   }
 
-  /** Ghidra makes up labels of its own, so only the game's names are given. */
+  /** Ghidra makes up labels of its own, so only the game's names and those of routines are given. */
   #symbols(): string[] {
     const { labels, equates } = this.survey.names;
+    const { program } = this.survey.game;
     const symbol = (ADDRESS: string, NAME: string, isFirst: boolean) =>
       element("SYMBOL", { ADDRESS, NAME, SOURCE_TYPE: "IMPORTED", PRIMARY: isFirst ? "y" : "n" });
     const inFile = [...labels].flatMap(([offset, all]) =>
       this.#isMapped(offset)
-        ? all.flatMap(({ text, original }, at) => (original ? symbol(this.#at(offset), text, at === 0) : []))
+        ? all.flatMap(({ text, original }, at) =>
+            original || program.isRoutine(offset) ? symbol(this.#at(offset), text, at === 0) : [],
+          )
         : [],
     );
     const outside = [...groupBy([...equates], ([{ address }]) => address)].flatMap(([address, all]) =>
       all.map(([, { text }], at) => symbol(this.#outside(address), text, at === 0)),
     );
     return [...inFile, ...outside];
-  }
-
-  #routine({ entry, body }: Listing["routines"][number]): string {
-    const [label] = this.survey.names.labels.get(entry) ?? [];
-    const ranges = body.map((part) => element("ADDRESS_RANGE", this.#range(part)));
-    return element(
-      "FUNCTION",
-      { ENTRY_POINT: this.#at(entry), ...(label && { NAME: label.text }) },
-      ranges.join(""),
-    );
   }
 
   #reference(from: number, to: number): string {
