@@ -23,7 +23,16 @@ export const Events = { read: 1, write: 2, start: 4 } as const;
 /** The global `master` is 0 for the CPU. For another master it is its index plus one, with its channel from this bit up. */
 export const CHANNEL_SHIFT = 8;
 
-const SPILLS = ["spill0", "spill1", "spill2", "spill3", "spill4", "spill5", "spill6", "spill7"] as const;
+export const SPILLS = [
+  "spill0",
+  "spill1",
+  "spill2",
+  "spill3",
+  "spill4",
+  "spill5",
+  "spill6",
+  "spill7",
+] as const;
 /** The globals that an instrumented core gains and exports. A range holds `x` if `x - low` is below `span`, unsigned. */
 export const GLOBALS = [
   ...SPILLS,

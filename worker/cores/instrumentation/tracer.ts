@@ -12,7 +12,15 @@ import type {
 import { FilteredHook, WIDEST_REACH } from "./filtered-hook.ts";
 import type { FirstLoads } from "./first-loads.ts";
 import type { FlowRecorder } from "./flow-recorder.ts";
-import { CHANNEL_SHIFT, Events, FlowSlot, type GlobalName, HOOK_SLOT, Hook } from "./injected-code.ts";
+import {
+  CHANNEL_SHIFT,
+  Events,
+  FlowSlot,
+  type GlobalName,
+  HOOK_SLOT,
+  Hook,
+  SPILLS,
+} from "./injected-code.ts";
 import { READ_COUNTER, STACK_POINTER } from "./rewrite.ts";
 
 export const EVERYWHERE: Interval = [0, 2 ** 32 - 2];
@@ -79,10 +87,11 @@ export class Tracer {
   ) {
     this.#globals = core.runtime.exports as Globals;
     this.#readCounter = core.runtime.exports[READ_COUNTER] as () => number;
+    const spills = SPILLS.map((name) => this.#globals[name]);
     const spill = (index: number) => {
       const at = instrumentation.instructions[this.#cpu.site]?.locals?.indexOf(index) ?? -1;
       if (at < 0) throw new Error(`Local ${index} is not among those of instruction site ${this.#cpu.site}.`);
-      return this.#globals[`spill${at}` as GlobalName];
+      return spills[at] as WebAssembly.Global;
     };
     this.#cpu = {
       heap: new DataView(core.heap.bytes.buffer),

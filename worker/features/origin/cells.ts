@@ -11,6 +11,8 @@ import { FIRST_REGISTER, REGISTER_CELLS } from "./cpus/flow.ts";
 export const ADDRESS: Cell = 2;
 /** The source of a store that nothing explains. */
 export const UNEXPLAINED: Cell = 3;
+/** The source of what the CPU pushes as it enters an interrupt. */
+export const PUSHED: Cell = 4;
 export const FIRST_LATCH = FIRST_REGISTER + REGISTER_CELLS;
 export const FIRST_TEMPORARY = 256;
 /** A byte of memory is numbered by its heap address, and the heap has nothing below this. */
@@ -40,6 +42,8 @@ export class Cells {
   readonly #regions: Region[];
   readonly #starts: number[];
   readonly #ends: number[];
+  /** The registers that were asked about, by the ports that set them. Not every core shows those stores. */
+  readonly behindPorts = new Map<number, Cell>();
   readonly #firmware: Region[];
   readonly #chips: { start: number; end: number; offset: number; swap: number }[];
   #heap: Uint8Array;
@@ -63,11 +67,23 @@ export class Cells {
         .filter(({ kind }) => kind === "ram" || kind === "video")
         .map((region) => ({ region, offset: 0, length: region.bytes.length }))
         .sort((a, b) => b.length - a.length),
-      ...asked.filter(({ region }) => region.kind === "registers"),
+      // The other registers on the bus are left as ports, since what is read there need not be what was written.
+      ...asked
+        .filter(({ region }) => region.kind === "registers")
+        .map((span) =>
+          span.region.address === undefined ? { ...span, offset: 0, length: span.region.bytes.length } : span,
+        ),
     ];
     this.#regions = spans.map(({ region }) => region);
     this.#starts = spans.map(({ region, offset }) => region.bytes.byteOffset + offset);
     this.#ends = spans.map(({ region, offset, length }) => region.bytes.byteOffset + offset + length);
+    for (const { region, offset, length } of asked)
+      for (
+        let at = offset;
+        region.kind === "registers" && typeof region.address === "number" && at < offset + length;
+        at++
+      )
+        this.behindPorts.set(region.address + at, this.inRegion(region, at));
     this.#firmware = inHeap.filter(({ kind }) => kind === "rom");
     this.#chips = platform.romChips(core, image.bytes).map((chip) => {
       const start = chip.bytes.byteOffset;

@@ -2,11 +2,12 @@
 
 import { groupBy } from "../../base/group-by.ts";
 import type { Cell } from "../../platforms/contract/data-paths.ts";
-import { FILE, FIRMWARE } from "./cells.ts";
+import { FILE } from "./cells.ts";
 import { askedBy, type End, type Hop, Role } from "./threads.ts";
 
-/** They are listed in this order. */
-export const HOWS = ["copied", "unpacked", "computed", "constant", "index"] as const;
+/** Findings are listed in these orders. */
+const HOWS = ["copied", "unpacked", "computed", "constant", "index"] as const;
+const KINDS: End["kind"][] = ["unexplained", "outside", "port", "limit", "firmware", "interrupt", "powerOn"];
 
 export interface Finding {
   /** These all have one kind and one part, and are in the order of their cells. */
@@ -65,8 +66,12 @@ function isPacked(ends: End[]): boolean {
   const uses = [...firstUses.values()];
   const isInOrder = uses.every((use, at) => at === 0 || use > (uses[at - 1] as number));
   const repeats = firstUses.size < ends.length || ends.some(({ thread }) => thread.first !== thread.last);
-  const shifts = new Set([...firstUses].map(([cell, use]) => cell - use));
-  return isInOrder && uses.length > 2 && (repeats || (runsOf(ends, 1).length > 2 && shifts.size > 2));
+  // A table of records skips bytes too, but always as many.
+  const skips = [...firstUses]
+    .map(([cell, use], at, all) => cell - use - ((all[at - 1]?.[0] ?? cell) - (all[at - 1]?.[1] ?? use)))
+    .slice(1);
+  const isUneven = skips.filter((skip) => skip > 0).length > 1 && new Set(skips).size > 1;
+  return isInOrder && uses.length > 2 && (repeats || isUneven);
 }
 
 function startOf({ thread, stream }: End): Cell | undefined {
@@ -93,18 +98,22 @@ function inFile(given: End[]): Finding[] {
   const data = ends.filter((end) => !isConstant(end) && !isIndex(end));
   // A table's bytes are read again and again, each time through a new index. A stream's are read once.
   const streamsAt = groupBy(data, ({ cell }) => cell);
-  const isInTable = ({ cell, stream }: End) => streamsAt.get(cell)?.some((other) => other.stream !== stream);
+  const isInTable = ({ cell, stream }: End) =>
+    streamsAt.get(cell)?.some((other) => !other.thread.reader && other.stream !== stream);
   const packed = new Set<End>();
-  for (const [key, group] of groupBy(data, ({ thread, stream }) => thread.packedAt ?? stream ?? "none")) {
+  for (const [key, group] of groupBy(
+    data,
+    ({ thread, stream }) => thread.packedAt ?? thread.reader ?? stream,
+  )) {
     const copies = group.filter(({ thread }) => thread.role === Role.COPY);
-    if (typeof key !== "number" && (group.some(isInTable) || !isPacked(copies))) continue;
+    if (typeof key !== "number" && (!key || group.some(isInTable) || !isPacked(copies))) continue;
     findings.push(finding(group, "unpacked"));
     for (const end of group) packed.add(end);
   }
   const howOf = (end: End) =>
     isIndex(end) ? "index" : end.thread.role === Role.COPY ? "copied" : "computed";
   const rest = ends.filter((end) => !isConstant(end) && !packed.has(end));
-  // A loop that is unrolled copies one range by several ways, so the ways are told apart by their last hop alone.
+  // An unrolled loop copies one run by several ways, so runs are found before they are sorted by way.
   for (const [how, same] of groupBy(rest, howOf)) {
     const runs = runsOf(same, 1);
     for (const group of groupBy(runs, ([first]) => wayOf(first?.thread.hops)).values())
@@ -123,33 +132,33 @@ export function findingsOf(all: End[]): { inFile: Finding[]; elsewhere: Finding[
   const others = groupBy(
     ends.filter(({ kind }) => kind !== "file" && kind !== "implied"),
     ({ kind, what, cell, site, frame, thread }) => {
-      const detail = { port: cell, unexplained: site?.by, outside: frame, firmware: thread.constant?.id }[
-        kind as string
-      ];
-      return `${kind} ${what} ${detail} ${kind === "firmware" && cell >= FIRMWARE && wayOf(thread.hops)}`;
+      const details: Partial<Record<End["kind"], unknown>> = {
+        port: cell,
+        unexplained: site?.by,
+        outside: frame,
+        firmware: wayOf(thread.hops),
+      };
+      return `${kind} ${what} ${details[kind]}`;
     },
   );
   const first = ({ ends }: Finding) =>
     ends.reduce((least, { thread }) => Math.min(least, thread.first), Infinity);
-  const inOrder = (findings: Finding[]) =>
+  const inOrder = (findings: Finding[], rankOf: (one: Finding) => number) =>
     findings
-      .map((one) => ({ one, rank: HOWS.indexOf(one.how), first: first(one) }))
+      .map((one) => ({ one, rank: rankOf(one), first: first(one) }))
       .sort((a, b) => a.rank - b.rank || a.first - b.first)
       .map(({ one }) => one);
-  const howOf = (group: End[]) =>
-    group.every(({ thread }) => thread.role === Role.COPY) ? "copied" : "computed";
-  return {
-    inFile: inOrder([
-      ...inFile(ends.filter(({ kind }) => kind === "file")),
-      ...[...implied.values()].map((group) => finding(group, "constant")),
-    ]),
-    elsewhere: inOrder(
-      [...others.values()].map((group) =>
-        finding(
-          group.toSorted((a, b) => a.cell - b.cell),
-          howOf(group),
-        ),
-      ),
+  const constants = [...implied.values()].map((group) => finding(group, "constant"));
+  const elsewhere = [...others.values()].map((group) =>
+    finding(
+      group.toSorted((a, b) => a.cell - b.cell),
+      "computed",
     ),
+  );
+  return {
+    inFile: inOrder([...inFile(ends.filter(({ kind }) => kind === "file")), ...constants], ({ how }) =>
+      HOWS.indexOf(how),
+    ),
+    elsewhere: inOrder(elsewhere, ({ ends: [{ kind }] }) => KINDS.indexOf(kind)),
   };
 }

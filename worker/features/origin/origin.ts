@@ -7,17 +7,17 @@ import { formatAddress } from "../../base/hex.ts";
 import { spansAt } from "../../base/memory/areas.ts";
 import type { Span } from "../../base/memory/bus.ts";
 import type { DataPaths, PixelPart } from "../../platforms/contract/data-paths.ts";
-import { blindSpots } from "../debugger/blind-spots.ts";
 import type { Debugger } from "../debugger/debugger.ts";
 import type { DebugContext } from "../debugger/debugging.ts";
 import { type PlaceRequest, placeFields, watchedPlace } from "../memory/place.ts";
 import { atPixel } from "./at-pixel.ts";
-import { Cells, FILE, FIRMWARE } from "./cells.ts";
+import { Cells } from "./cells.ts";
+import { checkedEnds, unseenOnTheWay } from "./checks.ts";
 import { findingsOf } from "./findings.ts";
 import { followBack } from "./follow.ts";
 import { Report } from "./report.ts";
 import { Slice } from "./slice.ts";
-import { askedBy, type End, Role, threadTo } from "./threads.ts";
+import { threadTo } from "./threads.ts";
 
 type OriginRequest = PlaceRequest & PageRequest & { at?: number[]; maxFrames: number };
 
@@ -61,45 +61,17 @@ function startSlice(debug: Debugger, paths: DataPaths, parts: Part[]) {
   return { cells, slice, values };
 }
 
-/** A byte that was only moved must equal its source. This is what keeps a write that nothing saw from giving a wrong origin. */
-function checked(
-  debug: Debugger,
-  cells: Cells,
-  paths: DataPaths,
-  values: (number | undefined)[],
-  given: End,
-): End {
-  const { emulator } = debug.timeline;
-  const byte = given.kind === "powerOn" ? cells.byteOf(given.cell) : undefined;
-  const loaded =
-    byte &&
-    paths.loadedFrom?.(emulator.core, emulator.rom, { region: byte.region.name, offset: byte.offset });
-  const end: End =
-    loaded === undefined ? given : { ...given, kind: "file", what: undefined, cell: FILE + loaded };
-  const { thread, cell } = end;
-  if (thread.role !== Role.COPY || cell < FIRMWARE) return end;
-  const possible = [cells.valueOf(cell), emulator.rom[cell - FILE]];
-  if (askedBy([end]).every((asked) => possible.includes(values[asked]))) return end;
-  let isNarrowed = !thread.isExact;
-  for (let hop = thread.hops; hop; hop = hop.next) {
-    const region = cells.regionAt(hop.to ?? 0);
-    isNarrowed ||=
-      region !== undefined && (region.kind === "registers" || paths.narrowRegions.includes(region.name));
-  }
-  if (isNarrowed) return { ...end, thread: { ...thread, role: Role.COMPUTED } };
-  return { kind: "unexplained", cell, thread, frame: end.frame };
-}
-
 async function trace(debug: Debugger, paths: DataPaths, parts: Part[], args: OriginRequest) {
   const { cells, slice, values } = startSlice(debug, paths, parts);
   const earliest = Math.max(0, debug.here.frame - args.maxFrames);
   const { searchedTo, doubts } = await followBack(debug, cells, paths, slice, earliest);
   cells.remap(debug.timeline.emulator.bus);
   const report = new Report(debug, cells, paths);
-  const found = parts.map(({ name }, part) => {
-    const ends = slice.ends.filter(({ thread }) => thread.part === part);
-    return { name, ...findingsOf(ends.map((end) => checked(debug, cells, paths, values[part] ?? [], end))) };
-  });
+  const ends = await checkedEnds({ debug, cells, paths }, slice.ends, values);
+  const found = parts.map(({ name }, part) => ({
+    name,
+    ...findingsOf(ends.filter(({ thread }) => thread.part === part)),
+  }));
   const others = found.flatMap(({ name, elsewhere }) => elsewhere.map((one) => ({ part: name, one })));
   const shownOthers = others.slice(0, MOST_OTHERS).map(({ part, one }) => ({ part, ...report.other(one) }));
   // Each part's first origin comes before any part's second, so that a page has them all.
@@ -110,18 +82,13 @@ async function trace(debug: Debugger, paths: DataPaths, parts: Part[], args: Ori
     .sort((a, b) => Math.sign(a.rank) - Math.sign(b.rank))
     .map(({ origin }) => origin);
   const { items, position } = pageOf(origins, args, JSON.stringify(shownOthers).length);
-  const unseen = parts.flatMap(({ places }) =>
-    places.flatMap(({ length, ...place }) =>
-      place.region.includes(" ") ? [] : blindSpots(debug, { on: "write", place, length }, true),
-    ),
-  );
   return {
     ...position,
     origins: items,
     others: others.length > 0 ? shownOthers : undefined,
     searchedTo,
     notes: [
-      ...new Set(unseen),
+      ...unseenOnTheWay(debug, cells, ends),
       ...[...doubts].map((what) => `A value on the way may have been set by ${what}.`),
       ...(others.length > MOST_OTHERS
         ? [`"others" has ${MOST_OTHERS} of ${others.length}. Ask about fewer bytes.`]

@@ -1,6 +1,5 @@
 /** Finds the bytes that make one pixel of the screen: those of what is really drawn there, and not of what is behind it. */
 
-import { CallError } from "../../base/errors.ts";
 import type { Bus } from "../../base/memory/bus.ts";
 import { TILE_LAYOUTS } from "../../formats/pictures/tiles.ts";
 import type { DataPaths, PixelPart, PixelSource } from "../../platforms/contract/data-paths.ts";
@@ -97,10 +96,6 @@ function ofFront(entries: Entries, bus: Bus, { sprite, layer, index }: LayerPixe
 }
 
 export function pixelSource(scene: Scene, entries: Entries, bus: Bus, at: Point): PixelSource {
-  if (at.x >= scene.width || at.y >= scene.height)
-    throw new CallError(
-      `(${at.x}, ${at.y}) is outside the screen, which is ${scene.width} by ${scene.height}.`,
-    );
   const front = frontPixel(scene, at.x, at.y);
   if (front) return ofFront(entries, bus, front, at);
   const index = entries.backdrop(bus);

@@ -18,19 +18,24 @@ import {
   ADDRESS,
   type Cells,
   FILE,
+  FIRMWARE,
   FIRST_LATCH,
   FIRST_MEMORY,
   FIRST_TEMPORARY,
   isInMemory,
+  PUSHED,
   portCell,
   UNEXPLAINED,
 } from "./cells.ts";
 import type { CpuFlow, Flow } from "./cpus/flow.ts";
 import { CPU_FLOWS } from "./cpus/index.ts";
-import { blended } from "./cpus/lanes.ts";
+import { blended, kept } from "./cpus/lanes.ts";
 import { anyBitOf, bitsOf, TAP_BITS, WHOLE } from "./cpus/taps.ts";
 import { PromisedStores } from "./promised-stores.ts";
 import { Move, type Site, Tape } from "./tape.ts";
+
+/** The 68000 pushes this many bytes for an interrupt. */
+const LONGEST_PUSH = 6;
 
 export class Recorder implements Flow {
   readonly tape = new Tape();
@@ -47,16 +52,20 @@ export class Recorder implements Flow {
   readonly #dataPorts: Set<number>;
   #hardware: Hardware | undefined;
   #site = this.#nowhere;
+  /** The instruction that last called the BIOS. */
+  #caller = this.#nowhere;
   #pc = 0;
   readonly #pointers: Cell[] = [];
   #pointerCount = 0;
   #temporary = FIRST_TEMPORARY;
+  #portReads = 0;
   #sent = NONE;
   /** The port that the running instruction last wrote to. */
   #port: number | undefined;
   #bankKey: number | undefined;
   #mayHaveRemapped = false;
-  #wasInterrupted = false;
+  /** The bytes of RAM that the CPU has stored since the last instruction began, and that it did not promise. */
+  readonly #strays: Cell[] = [];
 
   constructor(
     private readonly debug: Debugger,
@@ -75,6 +84,8 @@ export class Recorder implements Flow {
     this.tape.clear();
     this.#promised.clear();
     this.#starters.clear();
+    this.#caller = this.#nowhere;
+    this.#strays.length = 0;
     // The ROM may have been edited between this recording and the last.
     this.#sites.clear();
     [this.#site, this.#hardware, this.incompleteFrame] = [this.#nowhere, undefined, -1];
@@ -132,7 +143,7 @@ export class Recorder implements Flow {
     let from = this.cells.atAddress(address);
     if (from < 0) {
       const port = this.#homeOf(address, "read");
-      from = this.#hardware?.read?.(port) ?? portCell(port);
+      from = this.#hardware?.read?.(port, this.#portReads++) ?? portCell(port);
       this.#pointerCount = 0;
     }
     const count = this.#pointerCount;
@@ -146,7 +157,8 @@ export class Recorder implements Flow {
   }
 
   store(address: number, from: Cell): void {
-    this.#promised.add(address, this.cells.atAddress(address), from, Move.STORE);
+    const arrived = this.#hardware?.arrives?.(this.cells.atAddress(this.#pc), address);
+    this.#promised.add(address, this.cells.atAddress(address), arrived || from, Move.STORE);
   }
 
   push(address: number, from: Cell): void {
@@ -167,6 +179,7 @@ export class Recorder implements Flow {
   }
 
   call(number: number, register: (index: number) => number): number[] {
+    this.#caller = this.#site;
     return this.#hardware?.called?.(number, register) ?? [];
   }
 
@@ -183,14 +196,15 @@ export class Recorder implements Flow {
       valueOf: (cell) => cells.valueOf(cell),
       latch: () => FIRST_LATCH + latches++,
       copy: (to, from) => this.copy(to, from === NONE ? UNEXPLAINED : from),
+      held: (from) => kept(this, [from])[0] as Cell,
       computed: (from, and) => {
         const to = this.temporary();
         this.mix(to, from === NONE ? UNEXPLAINED : from, and);
         return to;
       },
-      merged: (kept, mask, rest) => {
+      merged: (same, mask, rest) => {
         const to = this.temporary();
-        this.mix(to, kept, rest === NONE ? UNEXPLAINED : rest, bitsOf(mask), anyBitOf(~mask));
+        this.mix(to, same, rest === NONE ? UNEXPLAINED : rest, bitsOf(mask), anyBitOf(~mask));
         return to;
       },
       unpacks: (address, from, isUnchanged, stream) =>
@@ -220,15 +234,24 @@ export class Recorder implements Flow {
       this.#bankKey = bankKey;
       this.#mayHaveRemapped = false;
     }
-    if (this.#wasInterrupted) this.#cpu.interrupted?.(cpu);
-    this.#wasInterrupted = false;
+    if (this.#strays.length > 0) this.#explainStrays(cpu);
     this.#promised.clear();
     this.#pointerCount = 0;
+    this.#portReads = 0;
     this.#sent = NONE;
     this.#port = undefined;
     this.#pc = cpu.pc;
     this.#site = this.#siteAt(cpu);
     this.#cpu.run(this.#site.code?.bytes as Uint8Array, cpu);
+  }
+
+  /** Those that are on top of the stack were pushed for an interrupt. */
+  #explainStrays(cpu: Stopped): void {
+    const sp = this.debug.tracer.instrumentation.registers.sp.read(cpu);
+    const top = Array.from({ length: LONGEST_PUSH }, (_, at) => this.cells.atAddress(sp + at));
+    const pushed = this.#strays.splice(0).filter((cell) => top.includes(cell));
+    for (const cell of pushed) this.copy(cell, PUSHED);
+    if (pushed.length > 0) this.#cpu.interrupted?.(cpu);
   }
 
   #siteAt(cpu: Stopped): Site {
@@ -252,7 +275,13 @@ export class Recorder implements Flow {
   #siteOfMaster(id: number): Site {
     const master = this.debug.tracer.masterOf(id);
     if (!master) return this.#site;
-    const starter = master.starts ? (this.#starters.get(id) ?? this.#nowhere) : this.#site;
+    const running = this.#site.code && this.cells.atAddress(this.#pc);
+    const isInBios = running !== undefined && running >= FIRMWARE && running < FILE;
+    const starter = master.starts
+      ? (this.#starters.get(id) ?? this.#nowhere)
+      : isInBios
+        ? this.#caller
+        : this.#site;
     const key = `${master.name} ${starter.id}`;
     const site = this.#masterSites.get(key) ?? this.tape.addSite(starter.code, master.name);
     this.#masterSites.set(key, site);
@@ -267,40 +296,42 @@ export class Recorder implements Flow {
       const port = this.#homeOf(address + at, "write", true);
       const from = isCpu ? (this.#promised.toPort(address + at)?.from ?? NONE) : NONE;
       if (isCpu) [this.#sent, this.#port] = [from, port];
+      const register = this.cells.behindPorts.get(port);
+      if (register) this.#storeByte(register, at, tracer.master);
       this.#mayHaveRemapped ||= !this.#dataPorts.has(port);
       this.#hardware?.written?.(port, from, (value >>> (8 * (isBigEndian ? size - 1 - at : at))) & 0xff);
     }
   }
 
   #hearStore(pointer: number, size: number): void {
-    const { tape, cells } = this;
-    const { tracer } = this.debug;
     let id: number | undefined;
     for (let lane = 0; lane < size; lane++) {
-      const cell = pointer + lane;
-      const region = cells.regionAt(cell);
-      if (!region) continue;
-      if ((this.paths.redrawnRegions?.[region.name] ?? this.#port) !== this.#port) continue;
-      id ??= tracer.master;
-      const master = id === 0 ? undefined : tracer.masterOf(id);
-      const offset = (cell - region.bytes.byteOffset) ^ (region.wordSwapped ? 1 : 0);
-      const site = id === 0 ? this.#site : this.#siteOfMaster(id);
-      const promised = master?.starts ? undefined : this.#promised.toMemory(cell, offset, isInMemory);
-      if (promised) {
-        const { kind, from, unpacking } = promised;
-        const source = unpacking
-          ? (unpacking.isUnchanged ? unpacking.from : blended(this, unpacking.from, 1))[0]
-          : from;
-        tape.add(kind, site, cell, source ?? UNEXPLAINED, unpacking?.stream ?? NONE);
-        this.#sent = from;
-        continue;
-      }
-      const from = this.#hardware?.sourceOf({ region, offset, lane, master, sent: this.#sent }) ?? NONE;
-      if (from !== cell) tape.add(Move.STORE, site, cell, from === NONE ? UNEXPLAINED : from, NONE);
-      if (from !== NONE || master) continue;
-      this.#wasInterrupted ||= region.kind === "ram";
+      if (!this.cells.regionAt(pointer + lane)) continue;
+      id ??= this.debug.tracer.master;
+      this.#storeByte(pointer + lane, lane, id);
     }
-    if (id !== undefined && this.#site === this.#nowhere && tracer.instrumentation.runsAcrossFrames)
-      this.incompleteFrame = this.debug.frame;
+  }
+
+  /** `id` is that of the bus master. */
+  #storeByte(cell: Cell, lane: number, id: number): void {
+    const { tracer, frame } = this.debug;
+    const byte = this.cells.byteOf(cell);
+    if (!byte || (this.paths.redrawnRegions?.[byte.region.name] ?? this.#port) !== this.#port) return;
+    if (this.#site === this.#nowhere && tracer.instrumentation.runsAcrossFrames) this.incompleteFrame = frame;
+    const { region, offset } = byte;
+    const master = id === 0 ? undefined : tracer.masterOf(id);
+    const site = id === 0 ? this.#site : this.#siteOfMaster(id);
+    const promised = master?.starts ? undefined : this.#promised.toMemory(cell, offset, isInMemory);
+    if (promised) {
+      const { kind, from, unpacking } = promised;
+      const sources =
+        unpacking && (unpacking.isUnchanged ? unpacking.from : blended(this, unpacking.from, 1));
+      this.tape.add(kind, site, cell, sources?.[0] ?? from, unpacking?.stream ?? NONE);
+      this.#sent = from;
+      return;
+    }
+    const from = this.#hardware?.sourceOf({ region, offset, lane, master, sent: this.#sent }) ?? NONE;
+    if (from !== cell) this.tape.add(Move.STORE, site, cell, from === NONE ? UNEXPLAINED : from, NONE);
+    if (from === NONE && !master && region.kind === "ram") this.#strays.push(cell);
   }
 }

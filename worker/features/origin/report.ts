@@ -67,11 +67,12 @@ export class Report {
 
   other({ ends }: Finding) {
     const [end] = ends;
-    const { constant } = end.thread;
+    const constant =
+      ends.every(({ thread }) => thread.constant === end.thread.constant) && end.thread.constant;
     const frame = ends.reduce((latest, one) => Math.max(latest, one.frame), 0);
     return {
       ...this.#source(end),
-      constantIn: constant && this.#instruction(constant),
+      constantIn: constant ? this.#instruction(constant) : undefined,
       frame,
       bytes: rangesOf(ends),
       via: this.#via(ends),
@@ -94,14 +95,16 @@ export class Report {
       return { from: "powerOn", what: "It has been so since power-on.", ...place } as const;
     if (kind === "firmware")
       return { from: "firmware", what: "It is from a ROM inside the console.", ...place } as const;
+    if (kind === "interrupt")
+      return { from: "hardware", what: "The CPU pushed it as it entered an interrupt." } as const;
     if (kind === "port") {
       const from = this.paths.controllerPorts.includes(~cell) ? "controller" : "hardware";
       const name = code.nameAt(~cell, true) ?? formatAddress(~cell);
       return { from, what: `It was read from ${name}.`, address: formatAddress(~cell) } as const;
     }
     const text = site
-      ? `It was stored by ${site.by ?? "an interrupt or by the hardware"}, from a source that cannot be followed.`
-      : "It differs from the byte that the way below leads to, so something that the debugger does not see has changed it.";
+      ? `It was stored by ${site.by ?? "the hardware"}, from a source that cannot be followed.`
+      : "Something that the debugger does not see has changed it, such as another processor or the core itself.";
     return { from: "unknown", what: text } as const;
   }
 

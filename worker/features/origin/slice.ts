@@ -4,7 +4,7 @@
  */
 
 import { type Cell, IMPLIED, NONE } from "../../platforms/contract/data-paths.ts";
-import { ADDRESS, FILE, FIRMWARE, FIRST_MEMORY, UNEXPLAINED } from "./cells.ts";
+import { ADDRESS, FILE, FIRMWARE, FIRST_MEMORY, PUSHED, UNEXPLAINED } from "./cells.ts";
 import { bitsThrough, KEEPS, TAP_BITS } from "./cpus/taps.ts";
 import { Streams } from "./streams.ts";
 import { KIND_BITS, MOVE_WORDS, Move, type Site, type Tape } from "./tape.ts";
@@ -21,9 +21,14 @@ import {
 
 /** A value is given up after it has been worked on in this many frames, or has been on the move in this many. */
 const MOST_UPDATES = 16;
-const MOST_BUSY_FRAMES = 240;
+const MOST_BUSY_FRAMES = 90;
 const MOST_INDEX_FRAMES = 8;
 const FILTER_MASK = 0xffff;
+const SOURCES = new Map<Cell, Source>([
+  [IMPLIED, "implied"],
+  [UNEXPLAINED, "unexplained"],
+  [PUSHED, "interrupt"],
+]);
 
 export class Slice {
   readonly ends: End[] = [];
@@ -79,7 +84,7 @@ export class Slice {
     for (let at = end - MOVE_WORDS; at >= start; at -= MOVE_WORDS) {
       const to = words[at] as Cell;
       const about = words[at + 3] as number;
-      const kind = about & (2 ** KIND_BITS - 1);
+      const kind = about & ((1 << KIND_BITS) - 1);
       if (kind === Move.READ) streams.see(words[at + 1] as Cell, frame);
       if (filter[to & FILTER_MASK] === 0 || !this.#wanted.has(to)) continue;
       const [first, second] = [words[at + 1] as Cell, words[at + 2] as Cell];
@@ -147,7 +152,7 @@ export class Slice {
   }
 
   #read(given: Thread, site: Site, from: Cell): void {
-    const thread = from >= FILE ? withHop(given, site, this.#frame, undefined) : given;
+    const thread = from >= FILE ? withHop(given, site, this.#frame, undefined) : { ...given, reader: site };
     const followsAddress = thread.role < Role.INDEX_OF_INDEX && !thread.constant;
     const stream = from >= FILE && followsAddress ? this.#streams.at(from, this.#frame) : undefined;
     if (from >= FILE) this.ends.push({ kind: "file", cell: from, thread, frame: this.#frame, stream });
@@ -159,12 +164,15 @@ export class Slice {
 
   #reach(cell: Cell, thread: Thread, site: Site | undefined): void {
     if (cell === NONE) return;
-    const end = (kind: Source) => void this.ends.push({ kind, cell, thread, frame: this.#frame, site });
-    const isSource = cell < 0 || cell >= FIRMWARE || cell === IMPLIED || cell === UNEXPLAINED;
-    if (!isSource) this.#want(cell, thread);
-    else if (cell >= FILE && !(thread.role >= Role.INDEX && thread.constant)) end("file");
-    else if (thread.role >= Role.INDEX) return;
-    else if (cell >= FIRMWARE) end("firmware");
-    else end(cell < 0 ? "port" : cell === IMPLIED ? "implied" : "unexplained");
+    const kind = sourceOf(cell);
+    if (!kind) this.#want(cell, thread);
+    else if (thread.role < Role.INDEX || (kind === "file" && !thread.constant))
+      this.ends.push({ kind, cell, thread, frame: this.#frame, site });
   }
+}
+
+/** Says what a cell is, if nothing comes before it. */
+function sourceOf(cell: Cell): Source | undefined {
+  if (cell >= FIRMWARE) return cell >= FILE ? "file" : "firmware";
+  return cell < 0 ? "port" : SOURCES.get(cell);
 }

@@ -33,6 +33,8 @@ export interface Thread {
   isExact: boolean;
   /** The instruction that had the value as its operand. */
   constant: Site | undefined;
+  /** The first instruction that read it from a program in RAM. */
+  reader: Site | undefined;
   /** The stream whose pointer this is. */
   stream: Stream | undefined;
   /** Where the data starts that the BIOS unpacked it from. */
@@ -44,7 +46,7 @@ export interface Thread {
   busyIn: number;
 }
 
-export type Source = "file" | "firmware" | "port" | "implied" | "unexplained" | "powerOn";
+export type Source = "file" | "firmware" | "port" | "implied" | "unexplained" | "interrupt" | "powerOn";
 
 export type Ending =
   | { kind: Source; what?: undefined }
@@ -72,6 +74,7 @@ export function threadTo(part: number, byte: number): Thread {
     hops: undefined,
     isExact: true,
     constant: undefined,
+    reader: undefined,
     stream: undefined,
     packedAt: undefined,
     updates: 0,
@@ -101,6 +104,10 @@ export function joined(a: Thread, b: Thread): Thread {
 
 /** An instruction that is passed again, as in a loop, is listed once. A long way keeps its two ends. */
 export function withHop(thread: Thread, site: Site, frame: number, to: Cell | undefined): Thread {
+  // Of several changes to one byte in a row, the first says most.
+  const last = thread.hops;
+  if (last?.next && to !== undefined && last.to === to && last.frame === frame)
+    return withHop({ ...thread, hops: last.next }, site, frame, to);
   let count = 0;
   for (let hop = thread.hops; hop; hop = hop.next, count++)
     if (hop.site.code?.pc === site.code?.pc && hop.site.by === site.by) return thread;

@@ -71,7 +71,7 @@ export class WriteFinder {
     const { comparisons, homeOfPort } = tracer.instrumentation;
     const compared = comparisons?.regions ?? [];
     const portOf = (cell: Cell) => this.paths.redrawnRegions?.[cells.regionAt(cell)?.name ?? ""];
-    const needsPorts = wanted.some((cell) => portOf(cell) !== undefined);
+    const needsPorts = cells.behindPorts.size > 0 || wanted.some((cell) => portOf(cell) !== undefined);
     let sent = { port: -1, frame: -1, count: -1 };
     const isReal = (port: number | undefined) =>
       port === undefined || (port === sent.port && sent.frame === debug.frame && sent.count === tracer.count);
@@ -80,12 +80,15 @@ export class WriteFinder {
         if (written.has(cell) && (!needsPorts || isReal(portOf(cell)))) written.set(cell, debug.frame);
     };
     const { platform, bus } = debug.timeline.emulator;
-    const port: Watcher["port"] = (on, address) => {
-      sent = {
-        port: homeOfPort?.(address, on, { platform, bus }) ?? address,
-        frame: debug.frame,
-        count: tracer.count,
-      };
+    const port: Watcher["port"] = (on, address, size) => {
+      for (let at = address; at < address + size; at++) {
+        sent = {
+          port: homeOfPort?.(at, on, { platform, bus }) ?? at,
+          frame: debug.frame,
+          count: tracer.count,
+        };
+        hear(cells.behindPorts.get(sent.port) ?? 0, 1);
+      }
     };
     return {
       stores: AddressFilter.of(rangesOf(wanted)),

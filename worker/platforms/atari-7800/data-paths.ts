@@ -1,5 +1,6 @@
 import type { DataPaths } from "../contract/data-paths.ts";
 import { lastSent } from "../shared/data-ports.ts";
+import { pixelOf } from "./pixel.ts";
 
 const [SWCHA, SWCHB] = [0x280, 0x282];
 /** These are INPT0 to INPT5. */
@@ -10,5 +11,7 @@ export const dataPaths: DataPaths = {
   dataPorts: Array.from({ length: 0x2b }, (_, at) => 0x15 + at),
   controllerPorts: [...INPUTS, SWCHA, SWCHB],
   narrowRegions: [],
+  pixel: pixelOf,
+  lineDrawnAt: 28,
   connect: () => ({ sourceOf: lastSent }),
 };

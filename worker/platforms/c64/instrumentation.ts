@@ -105,7 +105,14 @@ export const instrumentation: Instrumentation = {
   isPort: (address, on) => (on === "read" ? address >= 0x8000 : address < 2 || address >> 12 === 0xd),
   homeOfPort,
   // The loaders are autostart and the KERNAL's tape traps.
-  masters: [{ name: "the core's loader", functions: functions.loaders, starts: [] }],
+  masters: [
+    {
+      name: "the core's loader",
+      functions: functions.loaders,
+      sites: [sites.maincpu_mainloop.autostart],
+      starts: [],
+    },
+  ],
   hasDummyReads: true,
   blindSpots: [
     {

@@ -26,7 +26,7 @@ function cutOff(file: Uint8Array, what: string): CallError {
   return new CallError(`This C64 tape image is cut off: its ${file.length} bytes end inside ${what}.`);
 }
 
-function entriesOf(file: Uint8Array): Entry[] {
+export function entriesOf(file: Uint8Array): Entry[] {
   const view = viewOf(file);
   // The header's count of used entries is often wrong, so every slot is looked at.
   const slots = file.length < DIRECTORY ? 1 : view.getUint16(0x22, true) || 1;

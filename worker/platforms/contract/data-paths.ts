@@ -26,7 +26,9 @@ export interface Wires {
   /** Makes a cell that lasts. Call this only while connecting. */
   latch(): Cell;
   copy(to: Cell, from: Cell): void;
-  /** Returns a cell that holds a value worked out from these two, until the next instruction. */
+  /** Returns a cell that holds what this one holds now. It lasts until the next instruction, as do those of the next two. */
+  held(from: Cell): Cell;
+  /** Returns a cell that holds a value worked out from these two. */
   computed(from: Cell, and?: Cell): Cell;
   /** Returns a cell that has the bits of `mask` from one cell as they are, and the rest worked out from another. */
   merged(kept: Cell, mask: number, rest: Cell): Cell;
@@ -50,10 +52,12 @@ export interface Hardware {
   sourceOf(store: Store): Cell;
   /** Hears each byte that goes to a port, which is given by its usual address. `from` is `NONE` for a bus master. */
   written?(port: number, from: Cell, value: number): void;
-  /** Gives the source of what the CPU is about to read from a port, if the port passes data on. */
-  read?(port: number): Cell | undefined;
+  /** Gives the source of what the CPU is about to read from a port, if the port passes data on. `nth` counts its instruction's reads. */
+  read?(port: number, nth: number): Cell | undefined;
   /** Hears the core's loads from memory and ROM. Recording is slower with it. */
   loaded?(pointer: number, size: number): void;
+  /** Gives the true source of what an instruction stores, if it has come from another processor, and else `NONE`. */
+  arrives?(instruction: Cell, address: number): Cell;
   started?(master: BusMaster): void;
   /** Hears a call of a BIOS that the core carries out itself. Returns the registers that it works out from r0 and r1. */
   called?(number: number, register: (index: number) => number): number[];
@@ -69,6 +73,16 @@ export interface PixelPart extends RegionOffset {
 export interface PixelSource {
   drawn: Record<string, string | number | undefined>;
   parts: PixelPart[];
+}
+
+/** A pixel of the picture, and the machine as the beam passes it. */
+export interface PixelQuery extends Point {
+  bus: Bus;
+  scanline: number;
+  /** The picture's width. */
+  width: number;
+  /** Finds which of some colour registers the pixel has, by drawing the frame again with each one changed. */
+  firstThatShows(region: string, offsets: number[]): number | undefined;
 }
 
 type Range = [offset: number, length: number];
@@ -98,5 +112,9 @@ export interface DataPaths {
   loadedFrom?(core: Core, rom: Uint8Array, place: RegionOffset): number | undefined;
   entries?: VideoEntries;
   /** This takes the place of `entries` on a console that has no `VideoChip`. */
-  pixel?(bus: Bus, point: Point): PixelSource;
+  pixel?(query: PixelQuery): PixelSource;
+  /** Set where the picture is in RAM, so that `pixel` looks at the present and not at the moment when the beam passed. */
+  hasFrameBuffer?: true;
+  /** The dot at which the core draws a whole line, if it does not follow the beam. */
+  lineDrawnAt?: number;
 }

@@ -37,7 +37,7 @@ export const dataPaths: DataPaths = {
         if (master?.name === "DMA") return load.byte(lane);
         if (master && isClearing) return IMPLIED;
         // A byte that is stored to video memory fills both halves of its halfword.
-        return region.kind === "video" ? sent : NONE;
+        return region.kind === "ram" ? NONE : sent;
       },
     };
   },

@@ -3,7 +3,8 @@ import { type DataPaths, NONE } from "../contract/data-paths.ts";
 import { LastLoad, WordLatch } from "../shared/data-ports.ts";
 
 const [VDP_DATA, VDP_CONTROL] = [0xc00000, 0xc00004];
-const Register = { BACKDROP: 7, DMA_KIND: 23 } as const;
+const Register = { BACKDROP: 7, STEP: 15, DMA_KIND: 23 } as const;
+const READS_VRAM = 0;
 const Dma = { FILL: 2, COPY: 3 } as const;
 /** The core packs a colour as BBBGGGRRR, so these bits of its low byte are from the low byte of 0000BBB0GGG0RRR0. */
 const RED_AND_GREEN = 0x3f;
@@ -26,6 +27,12 @@ export const dataPaths: DataPaths = {
         if (port === VDP_DATA || lastPort !== VDP_DATA) data.take(from);
         data.take(from);
         lastPort = port;
+      },
+      read(port, nth) {
+        if ((port & ~1) !== VDP_DATA || (heap.u8(statics.code) & 0x1f) !== READS_VRAM) return undefined;
+        // A long is two words, and both are named before the core has read either.
+        const step = heap.u8(statics.reg + Register.STEP) * (nth >> 1);
+        return wires.inRegion(vram, ((heap.view.getUint16(statics.addr, true) + step) & 0xfffe) + (port & 1));
       },
       sourceOf({ region, offset, master }) {
         if (region.kind === "ram" || master?.name === "Z80") return NONE;

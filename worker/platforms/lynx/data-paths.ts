@@ -16,7 +16,7 @@ const OPERANDS = {
 };
 /** Suzy reads a sprite's data from TMPADR, three bytes at a time, into a register that may still hold one more. */
 const [READ_AHEAD, SPRDLINE] = [4, 0x12];
-const [WIDTH, HEIGHT] = [160, 102];
+const WIDTH = 160;
 
 export const dataPaths: DataPaths = {
   // Only MAPCTL changes the map.
@@ -81,10 +81,11 @@ export const dataPaths: DataPaths = {
     const inFile = offset - loadAddress(rom) + BS93_HEADER_SIZE;
     return isBs93(rom) && region === "ram" && inFile >= 0 && inFile < rom.length ? inFile : undefined;
   },
-  pixel(bus, { x, y }) {
-    if (x >= WIDTH || y >= HEIGHT)
+  hasFrameBuffer: true,
+  pixel({ bus, x, y, width }) {
+    if (width !== WIDTH)
       throw new CallError(
-        `(${x}, ${y}) is outside the screen, which is ${WIDTH} by ${HEIGHT} before it is turned.`,
+        'This picture is turned. Load the game with core option handy_rot "None" to ask about a pixel.',
       );
     const screen = viewOf(bus.region("display").bytes).getUint16(0, true) & ~3;
     const offset = (screen + (y * WIDTH + x - (x % 2)) / 2) & 0xffff;

@@ -20,7 +20,7 @@ export const dataPaths: DataPaths = {
   redrawnRegions: { palette: PPUDATA },
   connect(wires) {
     const { heap } = wires.core;
-    const [buffer, output] = [wires.latch(), wires.latch()];
+    const buffer = wires.latch();
     let dmaAddress = 0;
     let dmaByte = NONE;
     return {
@@ -34,7 +34,7 @@ export const dataPaths: DataPaths = {
         const address = heap.view.getUint16(statics.RefreshAddr, true) & 0x3fff;
         if (address >= PALETTE)
           return wires.inRegion(wires.bus.region("palette"), address % 4 ? address % 32 : 0);
-        wires.copy(output, buffer);
+        const output = wires.held(buffer);
         wires.copy(buffer, wires.atPointer(pointerAt(heap, address)));
         return output;
       },

@@ -4,8 +4,9 @@ import { vdcOf } from "./memory.ts";
 
 const [VDC_SELECT, VDC_LOW, VDC_HIGH, VCE_LOW, VCE_HIGH, JOYPAD] = [0, 2, 3, 0x404, 0x405, 0x1000];
 const VRAM_DATA = 2;
+const STEPS = [1, 32, 64, 128];
 /** These are offsets in the region "vdc". */
-const Word = { SOUR: 28, DVSSR: 34 } as const;
+const Word = { MARR: 2, CR: 4, SOUR: 28, DVSSR: 34 } as const;
 
 export const dataPaths: DataPaths = {
   dataPorts: [VDC_SELECT, VDC_LOW, VDC_HIGH, VCE_LOW, VCE_HIGH],
@@ -16,6 +17,7 @@ export const dataPaths: DataPaths = {
     const [vram, registers] = [bus.region("vram"), bus.region("vdc").bytes];
     const inVram = (word: number, at: number) =>
       wires.inRegion(vram, (core.heap.view.getUint16(registers.byteOffset + word, true) * 2 + at) & 0xffff);
+    const step = () => STEPS[((registers[Word.CR + 1] as number) >> 3) & 3] as number;
     const isAtVram = () => core.heap.u8(vdcOf(core) + fields.VDC.select) === VRAM_DATA;
     /** A word waits in the second pair until the VDC has time to store it. */
     const [low, high, waitingLow, waitingHigh] = [wires.latch(), wires.latch(), wires.latch(), wires.latch()];
@@ -26,6 +28,11 @@ export const dataPaths: DataPaths = {
         if ((port === VDC_LOW || port === VDC_HIGH) && isAtVram())
           wires.copy(port === VDC_LOW ? low : high, from);
       },
+      // The VDC has fetched the word already, and MARR has moved on.
+      read: (port) =>
+        (port === VDC_LOW || port === VDC_HIGH) && isAtVram()
+          ? inVram(Word.MARR, port - VDC_LOW - 2 * step())
+          : undefined,
       started({ name }) {
         if (name) return;
         wires.copy(waitingLow, low);

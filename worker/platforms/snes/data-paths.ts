@@ -1,9 +1,12 @@
+import { statics } from "../../cores/snes9x/layout.json";
 import { type DataPaths, NONE } from "../contract/data-paths.ts";
 import { LastLoad, WordLatch } from "../shared/data-ports.ts";
 
 const [OAMDATA, VMDATAL, VMDATAH, CGDATA, WMDATA] = [0x2104, 0x2118, 0x2119, 0x2122, 0x2180];
 const [M7A, M7B, MPYL, MPYH] = [0x211b, 0x211c, 0x2134, 0x2136];
 const [WRMPYA, WRMPYB, WRDIVL, WRDIVB, RDDIVL, RDMPYH] = [0x4202, 0x4203, 0x4204, 0x4206, 0x4214, 0x4217];
+const [VMAIN, VMADDL, VMADDH, RDVRAML, RDVRAMH] = [0x2115, 0x2116, 0x2117, 0x2139, 0x213a];
+const Vmain = { REMAPS: 0x0c, STEPS_AT_HIGH: 0x80 } as const;
 const OAM_HIGH_TABLE = 512;
 
 export const dataPaths: DataPaths = {
@@ -21,6 +24,14 @@ export const dataPaths: DataPaths = {
     const result = wires.latch();
     const compared = ["oam", "palette", "vram"].map((name) => wires.bus.region(name).bytes);
     let wramByte = NONE;
+    const [vram, ppu] = [wires.bus.region("vram"), wires.bus.region("ppu").bytes];
+    const prefetched = [wires.latch(), wires.latch()];
+    const vramAddress = () => wires.core.heap.view.getUint16(statics.PPU.VMA.Address, true);
+    const control = () => ppu[VMAIN & 0xff] as number;
+    const prefetch = (word: number) => {
+      for (const [at, latch] of prefetched.entries())
+        wires.copy(latch, control() & Vmain.REMAPS ? NONE : wires.inRegion(vram, (2 * word + at) & 0xffff));
+    };
     return {
       loaded(pointer, size) {
         const isVideo = compared.some(
@@ -31,11 +42,13 @@ export const dataPaths: DataPaths = {
         direct.later = load.byte();
         direct.isLatest = true;
       },
-      written(port, sent) {
+      written(port, sent, value) {
         const from = sent === NONE ? load.byte() : sent;
         direct.isLatest = false;
         wramByte = port === WMDATA ? from : NONE;
         if (port === OAMDATA || port === CGDATA) latches[port === OAMDATA ? "oam" : "palette"]?.take(from);
+        else if (port === VMADDL) prefetch((vramAddress() & 0xff00) | value);
+        else if (port === VMADDH) prefetch((vramAddress() & 0xff) | (value << 8));
         else if (port === M7A) matrixA.take(from);
         else if (port === M7B) wires.copy(matrixB, from);
         else if (port === WRMPYB) wires.copy(result, wires.computed(factor, from));
@@ -43,6 +56,11 @@ export const dataPaths: DataPaths = {
         else if (port >= WRMPYA && port <= WRDIVL + 1) wires.copy(operands[port - WRMPYA] as number, from);
       },
       read(port) {
+        if (port === RDVRAML || port === RDVRAMH) {
+          const byte = wires.held(prefetched[port - RDVRAML] as number);
+          if ((port === RDVRAMH) === ((control() & Vmain.STEPS_AT_HIGH) !== 0)) prefetch(vramAddress());
+          return byte;
+        }
         if (port >= RDDIVL && port <= RDMPYH) return result;
         if (port < MPYL || port > MPYH) return undefined;
         return wires.computed(wires.computed(matrixA.earlier, matrixA.later), matrixB);

@@ -95,6 +95,12 @@ export const instrumentation: Instrumentation = {
   ],
   blindSpots: [
     {
+      on: ["read", "write"],
+      covers: ({ region }) => region?.name === "aram",
+      note: "What the sound CPU reads and writes is not seen.",
+      always: true,
+    },
+    {
       on: ["read", "write", "pc"],
       covers: ({ region }, bus) => ["rom", "sram", "iram"].includes(region?.name ?? "") && hasSecondCpu(bus),
       note: "What this cartridge's own CPU runs, reads and writes is not seen.",

@@ -2,7 +2,7 @@
 
 import type { Stopped } from "../../../cores/instrumentation/description.ts";
 import { type Cell, IMPLIED, NONE } from "../../../platforms/contract/data-paths.ts";
-import { type CpuFlowMaker, FIRST_REGISTER, readerOf } from "./flow.ts";
+import { bitsSetIn, type CpuFlowMaker, FIRST_REGISTER, readerOf } from "./flow.ts";
 import {
   assign,
   blended,
@@ -55,12 +55,11 @@ export const flowOf68000: CpuFlowMaker = (flow, instrumentation) => {
   const numberIn = (number: number) =>
     ((readers[number] as (cpu: Stopped) => number)(cpu) + (number === stepped ? step : 0)) | 0;
   const takeWord = () => (((code[next++] as number) << 24) >> 16) | (code[next++] as number);
-  const bytesAt = (address: number, size: number, each: (address: number) => Cell) => {
+  function load(address: number, size: number): Lanes {
     const lanes: Lanes = [];
-    for (let at = 0; at < size; at++) lanes.unshift(each((address + at) & ADDRESS_MASK));
-    return lanes;
-  };
-  const load = (address: number, size: number) => bytesAt(address, size, (at) => flow.load(at));
+    for (let at = 0; at < size; at++) lanes.push(flow.load((address + at) & ADDRESS_MASK));
+    return lanes.reverse();
+  }
   function store(address: number, lanes: Lanes, isPush = false): void {
     for (let at = 0; at < lanes.length; at++)
       flow[isPush ? "push" : "store"]((address + at) & ADDRESS_MASK, lanes[lanes.length - 1 - at] as Cell);
@@ -87,18 +86,19 @@ export const flowOf68000: CpuFlowMaker = (flow, instrumentation) => {
     return operand;
   }
 
+  function indexed(base: number, parts: Lanes[]): number {
+    const extension = takeWord();
+    const [index, isLong] = [(extension >> 12) & 15, extension & 0x800];
+    parts.push(registerOf(index));
+    return base + (isLong ? numberIn(index) : (numberIn(index) << 16) >> 16) + ((extension << 24) >> 24);
+  }
+
   /** Works out an address, and lists in `parts` the registers that make it. */
   function addressOf(field: number, size: number, parts: Lanes[]): number {
     const [mode, number] = [field >> 3, A0 + (field & 7)];
-    const indexed = (base: number) => {
-      const extension = takeWord();
-      const [index, isLong] = [(extension >> 12) & 15, extension & 0x800];
-      parts.push(registerOf(index, isLong ? 4 : 2));
-      return base + (isLong ? numberIn(index) : (numberIn(index) << 16) >> 16) + ((extension << 24) >> 24);
-    };
     if (mode === Mode.OTHER) {
       const [kind, here] = [field & 7, cpu.pc + next];
-      if (kind === Other.PC_INDEXED) return indexed(here);
+      if (kind === Other.PC_INDEXED) return indexed(here, parts);
       return kind === Other.LONG
         ? (takeWord() << 16) | (takeWord() & 0xffff)
         : takeWord() + (kind === Other.PC ? here : 0);
@@ -106,7 +106,7 @@ export const flowOf68000: CpuFlowMaker = (flow, instrumentation) => {
     const base = numberIn(number);
     parts.push(registerOf(number));
     if (mode === Mode.DISPLACED) return base + takeWord();
-    if (mode === Mode.INDEXED) return indexed(base);
+    if (mode === Mode.INDEXED) return indexed(base, parts);
     if (mode !== Mode.AFTER && mode !== Mode.BEFORE) return base;
     const by = (size === 1 && number === A7 ? 2 : size) * (mode === Mode.AFTER ? 1 : -1);
     [stepped, step] = [number, by];
@@ -182,7 +182,11 @@ export const flowOf68000: CpuFlowMaker = (flow, instrumentation) => {
 
   function moveMany(opcode: number, field: number): void {
     const [mask, size, isBefore] = [takeWord(), opcode & 0x40 ? 4 : 2, field >> 3 === Mode.BEFORE];
-    const numbers = [...readers.keys()].filter((number) => mask & (1 << (isBefore ? 15 - number : number)));
+    const numbers = isBefore
+      ? bitsSetIn(mask)
+          .map((bit) => 15 - bit)
+          .reverse()
+      : bitsSetIn(mask);
     const parts: Lanes[] = [];
     const start = addressOf(field, size * numbers.length, parts);
     for (const [first] of parts) flow.pointWith(first as Cell, 2);

@@ -2,7 +2,7 @@
 
 import type { Stopped } from "../../../cores/instrumentation/description.ts";
 import { type Cell, IMPLIED, NONE } from "../../../platforms/contract/data-paths.ts";
-import { type CpuFlowMaker, FIRST_REGISTER, readerOf } from "./flow.ts";
+import { bitsSetIn, type CpuFlowMaker, FIRST_REGISTER, readerOf } from "./flow.ts";
 import {
   assign,
   blended,
@@ -23,6 +23,7 @@ import {
 import { bitsOf, SUM } from "./taps.ts";
 
 const [SP, LR, PC] = [13, 14, 15];
+const ALWAYS = 14;
 const THUMB_BIT = 0x20;
 /** The IRQ and supervisor modes each have an SP and an LR of their own, whose cells follow those of the others. */
 const BANK_OFFSETS: Record<number, number> = { 18: 3, 19: 5 };
@@ -120,15 +121,19 @@ export const flowOfArm: CpuFlowMaker = (flow, instrumentation) => {
     return { lanes: operation ? lanes.map((cell) => (cell === IMPLIED ? NONE : cell)) : lanes, value };
   }
 
+  const inverted = ({ lanes }: Operand) =>
+    lanes.map((cell) => (cell === NONE ? NONE : mixed(flow, cell, NONE, bitsOf(0xff))));
+
   function process(op: number, to: number, from: number, second: Operand): void {
     const operation = OPERATIONS[op];
-    const inverted = () =>
-      second.lanes.map((cell) => (cell === NONE ? NONE : mixed(flow, cell, NONE, bitsOf(0xff))));
-    if (to === PC || to === SP) return;
+    if (to === PC || to === SP || op >> 2 === 2) return;
     if (op === Op.MOV) set(to, second.lanes);
-    else if (op === Op.MVN) set(to, inverted());
+    else if (op === Op.MVN) set(to, inverted(second));
     else if (op === Op.BIC)
-      set(to, combined(flow, "and", operandOf(from), { lanes: inverted(), value: ~(second.value ?? 0) }));
+      set(
+        to,
+        combined(flow, "and", operandOf(from), { lanes: inverted(second), value: ~(second.value ?? 0) }),
+      );
     else if (op === Op.RSB || op === Op.RSC) set(to, combined(flow, "subtract", second, operandOf(from)));
     else if (operation)
       set(to, combined(flow, operation, from === SP ? operandOf(PC) : operandOf(from), second));
@@ -162,7 +167,7 @@ export const flowOfArm: CpuFlowMaker = (flow, instrumentation) => {
   }
 
   function transferMany(isLoad: boolean, mask: number, base: number, isUp: boolean, isBefore: boolean): void {
-    const numbers = [...REGISTERS.keys()].filter((number) => number <= PC && mask & (1 << number));
+    const numbers = bitsSetIn(mask);
     const start = numberIn(base) + (isUp ? 0 : -4 * numbers.length) + (isBefore === isUp ? 4 : 0);
     if (isLoad) pointWith(base);
     const loaded = isLoad ? numbers.map((_, nth) => load((start & ~3) + 4 * nth, 4)) : [];
@@ -310,7 +315,7 @@ export const flowOfArm: CpuFlowMaker = (flow, instrumentation) => {
       const half = (code[0] as number) | ((code[1] as number) << 8);
       const word = half | ((code[2] as number) << 16) | ((code[3] as number) << 24);
       if (status & THUMB_BIT) thumb(half);
-      else if (holds(word >>> 28, status)) arm(word);
+      else if (word >>> 28 === ALWAYS || holds(word >>> 28, status)) arm(word);
     },
   };
 };

@@ -44,6 +44,13 @@ export interface CpuFlow {
 
 export type CpuFlowMaker = (flow: Flow, instrumentation: Instrumentation) => CpuFlow;
 
+/** Lists the registers that an instruction's mask names, from the lowest bit. */
+export function bitsSetIn(mask: number): number[] {
+  const numbers: number[] = [];
+  for (let number = 0; number < 16; number++) if (mask & (1 << number)) numbers.push(number);
+  return numbers;
+}
+
 export function readerOf({ registers }: Instrumentation, name: string): (cpu: Stopped) => number {
   return registers[name]?.read ?? (() => 0);
 }

@@ -36,7 +36,9 @@ export function kept(flow: Flow, lanes: Lanes): Lanes {
 }
 
 export function assign(flow: Flow, to: Lanes, from: Lanes): void {
-  const overlaps = from.some((cell, lane) => lane > 0 && to.lastIndexOf(cell, lane - 1) >= 0);
+  let overlaps = false;
+  for (let lane = 1; lane < from.length; lane++)
+    for (let earlier = 0; earlier < lane; earlier++) overlaps ||= to[earlier] === from[lane];
   const source = overlaps ? kept(flow, from) : from;
   for (let lane = 0; lane < to.length; lane++) flow.copy(to[lane] as Cell, source[lane] ?? IMPLIED);
 }
@@ -50,7 +52,17 @@ export function count(flow: Flow, lanes: Lanes): void {
   for (const cell of lanes) flow.mix(cell, cell, NONE, SUM);
 }
 
-/** Describes one byte of arithmetic. The values tell when an operand passes through, and which bits are masked away. */
+/** Says which bits of an operand reach a result. The values tell when it passes through, and which bits are masked away. */
+function tapOf(operation: Operation, own: number | undefined, other: number | undefined): Tap {
+  const neutral = operation === "and" ? 0xff : 0;
+  const keeps = other === neutral ? KEEPS : 0;
+  if (operation === "add" || operation === "subtract") return SUM | keeps;
+  if (operation === "xor" || other === undefined) return bitsOf(0xff) | keeps;
+  // Where both operands would force a bit, both count.
+  return bitsOf(~(other ^ neutral) | (own === undefined ? 0 : own ^ neutral)) | keeps;
+}
+
+/** Describes one byte of arithmetic. */
 export function combine(
   flow: Flow,
   operation: Operation,
@@ -60,19 +72,15 @@ export function combine(
   second: Cell,
   secondValue: number | undefined,
 ): void {
-  const neutral = operation === "and" ? 0xff : 0;
-  const tapOf = (own: number | undefined, other: number | undefined, isAlone: boolean): Tap => {
-    const keeps = other === neutral ? KEEPS : 0;
-    if (operation === "add" || operation === "subtract") return SUM | keeps;
-    if (operation === "xor" || other === undefined) return bitsOf(0xff) | keeps;
-    // Where both operands would force a bit, both count.
-    const forces = own === undefined || isAlone ? 0 : own ^ neutral;
-    return bitsOf(~(other ^ neutral) | forces) | keeps;
-  };
   if (first !== second || first === IMPLIED) {
-    const secondTap = tapOf(secondValue, firstValue, false);
-    const firstTap = tapOf(firstValue, secondValue, second === NONE);
-    flow.mix(to, first, second, firstTap, operation === "subtract" ? SUM : secondTap);
+    const firstTap = tapOf(operation, second === NONE ? undefined : firstValue, secondValue);
+    flow.mix(
+      to,
+      first,
+      second,
+      firstTap,
+      operation === "subtract" ? SUM : tapOf(operation, secondValue, firstValue),
+    );
   } else if (operation === "add") flow.mix(to, first, NONE, bitsOf(0xfe, 1));
   else flow.copy(to, operation === "and" || operation === "or" ? first : IMPLIED);
 }
@@ -80,11 +88,12 @@ export function combine(
 /** A mask, or a zero that is added, is no source of the result. */
 export const isSource = (operation: Operation, value: number) => operation !== "and" && value !== 0;
 
+const byteOf = ({ value }: Operand, lane: number) =>
+  value === undefined ? undefined : (value >>> (8 * lane)) & 0xff;
+
 export function combined(flow: Flow, operation: Operation, first: Operand, second: Operand): Lanes {
   if (operation === "add" && first.lanes[0] === second.lanes[0] && first.lanes[0] !== IMPLIED)
     return shifted(flow, first.lanes, 1, IMPLIED);
-  const byteOf = ({ value }: Operand, lane: number) =>
-    value === undefined ? undefined : (value >>> (8 * lane)) & 0xff;
   return first.lanes.map((cell, lane) => {
     const to = flow.temporary();
     combine(flow, operation, to, cell, byteOf(first, lane), second.lanes[lane] ?? NONE, byteOf(second, lane));
@@ -92,13 +101,18 @@ export function combined(flow: Flow, operation: Operation, first: Operand, secon
   });
 }
 
+function laneAt(lanes: Lanes, lane: number, fill: Cell | undefined): Cell {
+  const isInside = lane >= 0 && lane < lanes.length;
+  // A value has 1, 2 or 4 bytes.
+  return isInside || fill === undefined ? (lanes[lane & (lanes.length - 1)] as Cell) : fill;
+}
+
 /** Moves a value left by some bits, or right if that is negative. Bytes from `fill` enter it, or else it rotates. */
 export function shifted(flow: Flow, lanes: Lanes, left: number, fill?: Cell): Lanes {
+  if (left === 0) return lanes;
   const [bytes, bits] = [left >> 3, left & 7];
-  const { length } = lanes;
-  const at = (lane: number) => lanes[lane] ?? fill ?? (lanes[((lane % length) + length) % length] as Cell);
   return lanes.map((_, lane) => {
-    const [upper, lower] = [at(lane - bytes), at(lane - bytes - 1)];
+    const [upper, lower] = [laneAt(lanes, lane - bytes, fill), laneAt(lanes, lane - bytes - 1, fill)];
     if (bits === 0 || (upper === IMPLIED && lower === IMPLIED)) return upper;
     return mixed(flow, upper, lower, bitsOf(0xff << bits, bits), bitsOf((1 << bits) - 1, bits - 8));
   });
@@ -112,7 +126,7 @@ export function signOf(flow: Flow, lanes: Lanes): Cell {
 export function extended(flow: Flow, lanes: Lanes, width: number, isSigned: boolean): Lanes {
   if (lanes.length >= width) return lanes;
   const fill = isSigned ? signOf(flow, lanes) : IMPLIED;
-  return [...lanes, fill, fill, fill].slice(0, width);
+  return width === 2 ? [lanes[0] as Cell, fill] : [lanes[0] as Cell, lanes[1] ?? fill, fill, fill];
 }
 
 /** Shifts by one bit, which goes to bit 0 of `carry`. What enters is that carry, a zero, the sign or the bit that left. */
