@@ -12,6 +12,7 @@ const commands = () => import("../features/debugger/commands/watch.ts");
 const LOOKS = { moves: false };
 const RECORDS = { moves: false, purpose: "recording" } as const;
 const scanline = integer(0, 1000).optional();
+const to = integer(0, limits.runFrames).optional();
 const goto = z.boolean().default(false).describe("Stand just after that instruction");
 
 export const watch: ConsoleTool = {
@@ -22,7 +23,7 @@ export const watch: ConsoleTool = {
 - messages: what the game and logging breakpoints printed.
 - events: a frame's register writes, interrupts and DMA, drawn by scanline.
 - log: the accesses to "ranges", hardware registers included, with each instruction's last access and count.
-- coverage: the stretches of the ROM that ran.
+- coverage: the ROM's code that ran, and its data that was read ("new" first) and by what.
 - profile: cycles by routine, idle time, and the frames that overran.
 "via" marks DMA, an interrupt or another chip; pc is then what started it, or null.
 The last three run "frames" new frames, or else look back.`,
@@ -85,15 +86,15 @@ The last three run "frames" new frames, or else look back.`,
       lazy(commands, "log"),
     ),
     coverage: debugOp(
-      RECORDS,
-      { ...observed, ...paging },
-      lazy(() => import("../features/debugger/profile/coverage.ts"), "coverage"),
+      { moves: false, purpose: "logging" },
+      { ...observed, to, data: z.boolean().optional().describe("List only the data"), ...paging },
+      lazy(() => import("../features/code-log/coverage.ts"), "coverage"),
     ),
     profile: debugOp(
       RECORDS,
       {
         ...observed,
-        to: integer(0, limits.runFrames).optional(),
+        to,
         idle: address.optional().describe("A routine or loop that only waits"),
         path: path.optional().describe("Write a speedscope file"),
         overwrite,

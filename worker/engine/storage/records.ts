@@ -6,6 +6,7 @@ import type { Search } from "../../base/memory/search.ts";
 import type { Outcome } from "../../base/protocol/wire.ts";
 import type { Declaration } from "../../formats/c-declarations/declaration.ts";
 import type { Cheat } from "../../formats/cheats/effect.ts";
+import type { CdlFormat } from "../../formats/code-log/cdl-file.ts";
 import type { PackedLog } from "../../formats/code-log/packed-log.ts";
 import type { Comment, Definition, SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import type { Extent } from "../../platforms/contract/rom-layout.ts";
@@ -418,10 +419,11 @@ export const loadedSymbols = new Table<[game: string, sha1: string], { files: Si
   "symbols",
 );
 
-/** What was imported is kept apart from what romtab saw for itself. */
-export const codeLogs = new Table<[game: string, sha1: string, source: "played" | "imported"], StoredLog>(
-  "codeLog",
-);
+/** What was imported is kept apart from what romtab saw. Under a format's name are the imported files' own bits. */
+export const codeLogs = new Table<
+  [game: string, sha1: string, source: "played" | "imported" | CdlFormat],
+  StoredLog
+>("codeLog");
 
 export const binItems = new Table<[game: string, id: string], BinItem>("binItem");
 export const binContents = new Table<[game: string, id: string], Discarded>("binContent");

@@ -37,6 +37,14 @@ export async function workingCopyOf({ run, emulator }: Timeline): Promise<Uint8A
   return stored ? withEdits(emulator.rom, stored.edits, stored.size) : emulator.image.edited;
 }
 
+async function recordsOf(game: string, sha1: string): Promise<StoredLog[]> {
+  const records = await Promise.all([
+    codeLogs.get(game, sha1, "played"),
+    codeLogs.get(game, sha1, "imported"),
+  ]);
+  return records.filter((record) => record !== undefined);
+}
+
 function logOfRevision(records: StoredLog[], rom: Uint8Array, bytes: Uint8Array): Required<CodeLog> {
   const own = emptyLog(rom.length);
   for (const { log } of records) unpackInto(own, log);
@@ -61,7 +69,7 @@ function logOfRevision(records: StoredLog[], rom: Uint8Array, bytes: Uint8Array)
 export async function storedLogOf(timeline: Timeline, bytes?: Uint8Array): Promise<Required<CodeLog>> {
   const { run } = timeline;
   const [wanted, relatives] = await Promise.all([bytes ?? workingCopyOf(timeline), relativesOf(run)]);
-  const stored = await Promise.all(relatives.map((sha1) => codeLogs.values(run.game, sha1)));
+  const stored = await Promise.all(relatives.map((sha1) => recordsOf(run.game, sha1)));
   const stamps = stored.flatMap((records) => records.map(({ stamp }) => stamp)).join();
   const known = lastMade.get(timeline);
   if (known?.stamps === stamps && (known.bytes === wanted || equalBytes(known.bytes, wanted)))

@@ -13,6 +13,10 @@ export interface MesenMemories {
   bus: string[];
   /** An offset past `size` is in a further bank of `bankSize` bytes, which appears at the end of the window. */
   windows: { names: string[]; address: number; size: number; bankSize?: number }[];
+  /** Mesen pads the ROM to a multiple of this, and its code/data log with it. */
+  padsTo?: number | "powerOfTwo";
+  /** Set where the CRC-32 in that log is of the padded program ROM, and not of the file. */
+  checksProgram?: true;
 }
 
 /** The ROM that a symbol file describes. It converts between each format's notation and a `SymbolLocation`. */

@@ -54,6 +54,7 @@ function gameBoy(model: Model, name: string, hardware: string, ...limitations: s
     otherEmulators: {
       bizHawk: model === "gbc" ? { mode: "iscgbmode" } : {},
       mesen: {
+        padsTo: 0x4000,
         rom: ["GbPrgRom", "GBPRG"],
         bus: ["GameboyMemory", "GBREG"],
         windows: [

@@ -53,6 +53,7 @@ function common(model: Model, name: string): Omit<Platform, "ports" | "screen" |
     otherEmulators: {
       bizHawk: { buttons: { b1: "1", b2: "2" }, ...(model === "gg" && { mode: "isggmode" }) },
       mesen: {
+        padsTo: "powerOfTwo",
         rom: ["SmsPrgRom"],
         bus: ["SmsMemory"],
         windows: [{ names: ["SmsWorkRam"], address: 0xc000, size: 0x2000 }],

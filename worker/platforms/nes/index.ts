@@ -57,6 +57,7 @@ export const nes: Platform = {
     palOptions: PAL_OPTIONS,
     fceux: true,
     mesen: {
+      checksProgram: true,
       rom: ["NesPrgRom", "P"],
       bus: ["NesMemory", "G"],
       windows: [

@@ -40,6 +40,7 @@ export const pce: Platform = {
   otherEmulators: {
     bizHawk: { systems: ["sgx"], buttons: { b1: "i", b2: "ii" } },
     mesen: {
+      padsTo: "powerOfTwo",
       rom: ["PcePrgRom"],
       bus: ["PceMemory"],
       windows: [{ names: ["PceWorkRam"], address: 0x2000, size: 0x2000 }],

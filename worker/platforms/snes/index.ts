@@ -46,6 +46,8 @@ export const snes: Platform = {
   battery,
   otherEmulators: {
     mesen: {
+      padsTo: 0x1000,
+      checksProgram: true,
       rom: ["SnesPrgRom", "PRG"],
       bus: ["SnesRegister", "REG", "SnesMemory"],
       windows: [{ names: ["SnesWorkRam", "WORK"], address: 0x7e0000, size: 0x20000 }],

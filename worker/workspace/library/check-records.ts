@@ -128,7 +128,7 @@ const KINDS: Record<string, [key: z.ZodType[], value: z.ZodType]> = {
     }),
   ],
   codeLog: [
-    [text, text, z.enum(["played", "imported"])],
+    [text, text, z.enum(["played", "imported", "fceux", "mesen"])],
     z.object({
       log: packedLog,
       edited: z.array(z.object({ edits: z.array(extent.extend({ sha1: text })), log: packedLog })),
