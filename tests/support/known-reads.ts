@@ -321,14 +321,19 @@ const PROGRAMS = {
 export async function knownReads(id) {
   const { source, address, offset, mode, rom: blank, patches = [], frames = 12, ...more } = PROGRAMS[id];
   const { instrumentation } = await platformById(id).cpus[0].instrumentation();
-  const { bytes, labels, lines } = (await loadAssembler(instrumentation.instructionSet))(source, { address, mode });
+  const { bytes, labels, lines } = (await loadAssembler(instrumentation.instructionSet))(source, {
+    address,
+    mode,
+  });
   const rom = blank?.(offset + bytes.length) ?? probeRom(id);
   rom.set(bytes, offset);
   for (const [at, patch] of Array.isArray(patches) ? patches : patches(rom.length)) rom.set(patch, at);
   const at = (name) => labels[name] - address + offset;
   const names = Object.keys(labels).sort((a, b) => labels[a] - labels[b]);
   const under = (prefix) =>
-    names.flatMap((name, nth) => (prefix.test(name) ? range(at(name), labels[names[nth + 1]] - labels[name]) : []));
+    names.flatMap((name, nth) =>
+      prefix.test(name) ? range(at(name), labels[names[nth + 1]] - labels[name]) : [],
+    );
   const unrun = under(/^unrun/);
   const run = lines
     .filter((line) => line.isInstruction && !unrun.includes(line.address - address + offset))
@@ -346,4 +351,32 @@ export async function knownReads(id) {
     drawn: sorted(under(/^drawn/), more.drawn ?? []),
     maybe: sorted(under(/^maybe/), more.maybe ?? []),
   };
+}
+
+/** An NES game that keeps calling the routine whose number is at $10. Routines 1 to 3 each read a table, and 4 jams. */
+export async function choosingRom() {
+  const routines = [1, 2, 3].map(
+    (number) => `
+      routine${number}: ldx #$ea : ldx #39
+      loop${number}: lda table${number},x : dex : bpl loop${number} : rts
+      table${number}: .res 40, ${number}
+        .res 40, 0`,
+  );
+  const source = `
+    start: sei : ldx #$ff : txs : inx : stx $10
+    again: ldx #99
+    sum: adc always,x : dex : bpl sum
+      jsr dispatch : jmp again
+    dispatch: lda $10 : asl : tax : lda routines,x : sta $12 : lda routines+1,x : sta $13 : jmp ($0012)
+    routine0: rts
+    routines: .word routine0, routine1, routine2, routine3, wild
+    wild: .byte $a9, 0, 2
+      .res 40, 0
+    always: .res 100, 1
+    ${routines.join("")}`;
+  const { bytes, labels } = (await loadAssembler("6502"))(source, { address: 0xc000 });
+  const rom = probeRom("nes").fill(0, 16);
+  rom.set(bytes, 0x4010);
+  rom.set(little(0xc000, 2), 0x800c);
+  return { rom, labels, at: (name) => labels[name] - 0xc000 + 0x4010 };
 }

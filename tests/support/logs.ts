@@ -1,4 +1,4 @@
-import { roms, runs, machines } from "../../worker/engine/storage/records.ts";
+import { machines, roms, runs } from "../../worker/engine/storage/records.ts";
 import { storedLogOf } from "../../worker/features/code-log/stored-log.ts";
 
 /** Brings a machine's code/data log up to date, and reads it from storage as it fits the working copy. */

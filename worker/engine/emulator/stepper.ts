@@ -56,10 +56,6 @@ export class Stepper {
     return { framesRun: this.framesRun, lagFrames: this.lagFrames, stopped: this.stopped };
   }
 
-  get isCancelled(): boolean {
-    return this.control?.cancelled ?? false;
-  }
-
   async run(frames: number, until?: Until): Promise<"done" | "met" | Interruption> {
     for (let left = frames - 1; left >= 0; left--) {
       if (this.#slicer.isDue) await this.#takeBreak();

@@ -3,7 +3,7 @@
 import { sha1Hex } from "../../base/hash.ts";
 import { differences } from "../../engine/journal/differences.ts";
 import type { EditedLog } from "../../engine/storage/records.ts";
-import { CODE_FLAGS, type CodeLog, LOG_PAGE, Logged } from "../../formats/code-log/code-log.ts";
+import { CODE_FLAGS, type CodeLog, emptyLog, LOG_PAGE, Logged } from "../../formats/code-log/code-log.ts";
 import { LONGEST_INSTRUCTION } from "../../formats/instructions/instruction.ts";
 import type { Extent } from "../../platforms/contract/rom-layout.ts";
 
@@ -26,8 +26,25 @@ export function hasEdits(rom: Uint8Array, edits: EditedLog["edits"]): boolean {
   return edits.every(({ offset, length, sha1 }) => sha1Hex(rom.subarray(offset, offset + length)) === sha1);
 }
 
+export function hasAny({ flags }: CodeLog, { offset, length }: Extent, bits: number): boolean {
+  return flags.subarray(offset, offset + length).some((flag) => flag & bits);
+}
+
+/** Moves all that a log says of code into a new one. */
+export function takeCode(log: Required<CodeLog>): Required<CodeLog> {
+  const { flags } = log;
+  const code = { ...log, flags: new Uint8Array(flags.length) };
+  for (let at = 0; at < flags.length; at++) {
+    if (flags[at] === 0) continue;
+    code.flags[at] = (flags[at] as number) & CODE_FLAGS;
+    (flags[at] as number) &= ~CODE_FLAGS;
+  }
+  Object.assign(log, emptyLog(0), { flags });
+  return code;
+}
+
 /** Forgets each instruction that has a byte in `extent`, and where it went. */
-export function forgetCode({ flags, arrivals }: CodeLog, { offset, length }: Extent): void {
+function forgetCode({ flags, arrivals }: CodeLog, { offset, length }: Extent): void {
   const isOperand = (at: number) => ((flags[at] ?? 0) & (Logged.CODE | Logged.OPCODE)) === Logged.CODE;
   let [start, end] = [offset, Math.min(offset + length, flags.length)];
   const last = end + LONGEST_INSTRUCTION;

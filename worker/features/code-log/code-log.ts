@@ -3,7 +3,6 @@
 import { limits } from "../../base/limits.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
-import { Stepper } from "../../engine/emulator/stepper.ts";
 import { EMPTY_HEAD, type Point } from "../../engine/journal/journal.ts";
 import { addToLog } from "../../engine/storage/code-logs.ts";
 import { Batch } from "../../engine/storage/database.ts";
@@ -13,7 +12,7 @@ import { Timeline } from "../../engine/timeline/timeline.ts";
 import type { CodeLog } from "../../formats/code-log/code-log.ts";
 import { unseenReads } from "./rom-chips.ts";
 import { relativesOf, romOfRevision, storedLogOf } from "./stored-log.ts";
-import { framesIn, type NewStepper, RunLogger, type Stretch, unseenStretches } from "./unseen-play.ts";
+import { framesIn, RunLogger, SharedStepper, type Stretch, unseenStretches } from "./unseen-play.ts";
 
 /** The rest of a call's usual budget is left for what the caller does with the log. */
 const SHARE_OF_BUDGET = 0.6;
@@ -52,20 +51,18 @@ async function unseenRuns(timeline: Timeline): Promise<UnseenRun[]> {
 }
 
 /** Stores what it learns at once, so that a call that then fails or is cancelled does not lose it. */
-async function takeIn(timeline: Timeline, unseen: UnseenRun, newStepper: NewStepper): Promise<void> {
+async function takeIn(timeline: Timeline, unseen: UnseenRun, stepper: SharedStepper): Promise<void> {
   const { run, stretches, committed } = unseen;
   const { journal } = timeline;
-  const logger = await RunLogger.open(timeline, newStepper);
-  const ends = journal.head.branches.map(({ start }) => start);
+  const logger = await RunLogger.open(timeline, stepper);
   try {
-    for (const stretch of stretches) {
-      const { branch } = stretch.end;
-      stretch.from = await logger.replay(stretch);
-      const sure = committed[branch] && Math.min(stretch.from, committed[branch].frame);
-      if (sure) ends[branch] = { frame: sure, index: journal.positionAt(branch, sure).index };
-      if (stretch.from < stretch.end.frame) break;
-    }
+    for (const stretch of stretches) await logger.replay(stretch);
   } finally {
+    const ends = journal.head.branches.map(({ start }) => start);
+    for (const { from, end } of stretches) {
+      const frame = Math.min(from, committed[end.branch]?.frame ?? 0);
+      if (frame > 0) ends[end.branch] = { frame, index: journal.positionAt(end.branch, frame).index };
+    }
     await Batch.of((batch) => {
       addToLog(batch, [run.game, run.sha1, "played"], logger.finish());
       loggedPlay.update(batch, [run.id], ({ ends: before } = { ends: [] }) => ({
@@ -93,7 +90,7 @@ export async function codeLogOf(
   const framesLeft = () => framesIn(unseen.flatMap(({ stretches }) => stretches));
   const seconds = timeBudget ?? (limits.timeBudgetMs / 1000) * SHARE_OF_BUDGET;
   const total = Math.min(framesLeft(), limits.framesPerCall);
-  const newStepper: NewStepper = (step) => new Stepper({ step }, control, total, seconds);
+  const stepper = new SharedStepper(control, total, seconds);
   let spare: { key: string; emulator: Emulator } | undefined;
   const emulatorFor = async (run: Run) => {
     const key = cartridgeKey(run);
@@ -109,9 +106,9 @@ export async function codeLogOf(
     if (!player) one.stretches = [];
     else
       await timeline.temporarily(async () =>
-        takeIn(isOwn ? timeline : await Timeline.open(one.run, player, EMPTY_HEAD.position), one, newStepper),
+        takeIn(isOwn ? timeline : await Timeline.open(one.run, player, EMPTY_HEAD.position), one, stepper),
       );
-    if (framesIn(one.stretches) > 0 || performance.now() >= control.arrivedAt + seconds * 1000) break;
+    if (stepper.hasStopped) break;
   }
   if (unseen.length > 0) {
     if (journal.position.instruction) await emulator.debug.load();

@@ -14,6 +14,8 @@ const CALL_LENGTHS = [1, 2, 3, 4, 6];
 /** This is more than the flow recorder has ids. */
 const IDS = 2 ** 20;
 const NOWHERE = -1;
+/** A frame in which more instructions than this run for the first time is loading a level, or has gone astray. */
+const CALM_FRAME = 1000;
 
 type Arrival = "call" | "jump" | "interrupt" | "none";
 
@@ -32,6 +34,10 @@ export class FlowLog {
   /** The stack pointer at the start of each interrupt's handler that has not returned. */
   readonly #openInterrupts = new Set<number>();
   #isBroken = true;
+  /** How many instructions had been met at the end of the last frame, and of the last calm one. */
+  readonly #met = { ever: 0, whenCalm: 0 };
+  /** The instructions from this id on are left out. */
+  #firstWild = Number.POSITIVE_INFINITY;
 
   constructor(
     private readonly debug: Debugger,
@@ -58,6 +64,41 @@ export class FlowLog {
     this.recording.recorder.forceEvent();
     this.#isBroken = true;
     this.#openInterrupts.clear();
+  }
+
+  endFrame(): void {
+    const { lines, recorder } = this.recording;
+    recorder.drain();
+    if (lines.length - this.#met.ever <= CALM_FRAME) this.#met.whenCalm = lines.length;
+    this.#met.ever = lines.length;
+  }
+
+  /** Leaves out what the CPU has run since it went astray. */
+  dropWildEnd(): void {
+    this.#firstWild = this.#met.whenCalm;
+  }
+
+  /** The ids of what is not code although it ran, which takes in all that led straight to a jam or to no instruction. */
+  wildIds(): Set<number> {
+    const { lines } = this.recording;
+    const wild = new Set([...lines.keys()].slice(this.#firstWild));
+    const leadsTo = (from: Decoded | undefined, { pc }: Decoded) =>
+      from &&
+      (from.target === pc ||
+        (from.flow !== "return" && from.flow !== "jump" && from.pc + from.length === pc));
+    // Games call routines by the 68000's undefined opcodes.
+    const canTrap = this.debug.code.instrumentation.instructionSet === "68000";
+    const pointedAt = new Set<number>();
+    for (const [ids, arrival] of this.#arrivals)
+      if (arrival === "jump" && lines[Math.floor(ids / IDS)]?.target === undefined) pointedAt.add(ids % IDS);
+    for (const [end, { flow }] of lines.entries()) {
+      if (wild.has(end) || canTrap || (flow !== "halt" && flow !== "invalid")) continue;
+      let start = end;
+      while (leadsTo(lines[start - 1], lines[start] as Decoded)) start--;
+      // A program that stops on purpose got there by no return or pointer.
+      if (pointedAt.has(start)) for (let id = start; id <= end; id++) wild.add(id);
+    }
+    return wild;
   }
 
   /** `offsets` has each instruction's place in the file by its id, or undefined for one that is to be left out. */

@@ -7,16 +7,11 @@ import type { Findings } from "../../engine/storage/code-logs.ts";
 import { CODE_FLAGS, type CodeLog, emptyLog, joinCopies, Logged } from "../../formats/code-log/code-log.ts";
 import { packLog } from "../../formats/code-log/packed-log.ts";
 import type { Decoded } from "../../formats/instructions/instruction.ts";
-import type { Extent } from "../../platforms/contract/rom-layout.ts";
 import type { Debugger } from "../debugger/debugger.ts";
-import { changedBytes, describeEdits } from "./changed-bytes.ts";
+import { changedBytes, describeEdits, hasAny, takeCode } from "./changed-bytes.ts";
 import { FlowLog } from "./flow-log.ts";
 import { RamCode } from "./ram-code.ts";
 import { RomReadWatcher } from "./rom-reads.ts";
-
-function hasAny({ flags }: CodeLog, { offset, length }: Extent, bits: number): boolean {
-  return flags.subarray(offset, offset + length).some((flag) => flag & bits);
-}
 
 export class PlayRecorder {
   readonly watcher: Watcher;
@@ -51,7 +46,7 @@ export class PlayRecorder {
       }
     });
     this.#ramCode = new RamCode(image.edited, reads.chips);
-    this.watcher = Object.assign(reads.watcher, { frameEnded: () => recording.recorder.drain() });
+    this.watcher = Object.assign(reads.watcher, { frameEnded: () => this.flow.endFrame() });
   }
 
   /**
@@ -66,25 +61,17 @@ export class PlayRecorder {
       this.#offsets[id] = offset;
       log.copies.push({ offset, length: line.length, address: line.pc });
     }
+    for (const id of this.flow.wildIds()) this.#offsets[id] = undefined;
     log.copies = joinCopies(log.copies);
     this.flow.writeTo(log, this.#offsets);
     const changes = changedBytes(rom, edited);
     const run = changes.filter((extent) => hasAny(log, extent, Logged.CODE));
     const used = run.length > 0 ? run : changes.filter((extent) => hasAny(log, extent, ~CODE_FLAGS));
-    const ofEdits = emptyLog(rom.length);
+    const ofEdits = run.length > 0 ? takeCode(log) : emptyLog(rom.length);
     for (const { offset, length } of changes) {
-      if (used.some((extent) => extent.offset === offset) || run.length > 0)
-        ofEdits.flags.set(log.flags.subarray(offset, offset + length), offset);
+      for (let at = offset; at < offset + length; at++)
+        (ofEdits.flags[at] as number) |= log.flags[at] as number;
       log.flags.fill(0, offset, offset + length);
-    }
-    if (run.length > 0) {
-      for (let at = 0; at < rom.length; at++) {
-        (ofEdits.flags[at] as number) |= (log.flags[at] as number) & CODE_FLAGS;
-        (log.flags[at] as number) &= ~CODE_FLAGS;
-      }
-      const { shifts, arrivals, copies } = log;
-      Object.assign(ofEdits, { shifts, arrivals, copies });
-      Object.assign(log, { shifts: new Map(), arrivals: new Map(), copies: [] });
     }
     return {
       log: packLog(log),

@@ -11,9 +11,12 @@ import {
   workingCopies,
 } from "../../engine/storage/records.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
-import { type CodeLog, emptyLog } from "../../formats/code-log/code-log.ts";
+import { type CodeLog, emptyLog, Logged } from "../../formats/code-log/code-log.ts";
 import { packLog, unpackInto } from "../../formats/code-log/packed-log.ts";
-import { fitLog, hasEdits } from "./changed-bytes.ts";
+import { changedBytes, describeEdits, fitLog, hasAny, hasEdits, takeCode } from "./changed-bytes.ts";
+
+/** Of the other ROMs that were patched from the same one, only the latest few still have much in common with it. */
+const SIBLINGS = 8;
 
 const lastMade = new WeakMap<Timeline, { stamps: string; bytes: Uint8Array; log: Required<CodeLog> }>();
 
@@ -21,7 +24,8 @@ const lastMade = new WeakMap<Timeline, { stamps: string; bytes: Uint8Array; log:
 export async function relativesOf({ game, sha1 }: Run): Promise<string[]> {
   const revisions = (await games.get(game))?.revisions ?? [];
   const base = revisions.find((revision) => revision.sha1 === sha1)?.base;
-  const others = base === undefined ? [] : revisions.filter((revision) => revision.base === base);
+  const others =
+    base === undefined ? [] : revisions.filter((revision) => revision.base === base).slice(-SIBLINGS);
   return [...new Set([sha1, base ?? sha1, ...others.map((revision) => revision.sha1).reverse()])];
 }
 
@@ -45,9 +49,17 @@ async function recordsOf(game: string, sha1: string): Promise<StoredLog[]> {
   return records.filter((record) => record !== undefined);
 }
 
-function logOfRevision(records: StoredLog[], rom: Uint8Array, bytes: Uint8Array): Required<CodeLog> {
+/** With `base`, the revision is another patch of it, whose code counts only if `bytes` has the patched code that ran. */
+function logOfRevision(
+  records: StoredLog[],
+  rom: Uint8Array,
+  bytes: Uint8Array,
+  base?: Uint8Array,
+): Required<CodeLog> {
   const own = emptyLog(rom.length);
   for (const { log } of records) unpackInto(own, log);
+  const run = base ? changedBytes(base, rom).filter((extent) => hasAny(own, extent, Logged.CODE)) : [];
+  if (!hasEdits(bytes, describeEdits(rom, run))) takeCode(own);
   const fitted = fitLog(own, rom, bytes);
   for (const { edits, log } of records.flatMap(({ edited }) => edited)) {
     if (!hasEdits(bytes, edits)) continue;
@@ -74,11 +86,12 @@ export async function storedLogOf(timeline: Timeline, bytes?: Uint8Array): Promi
   const known = lastMade.get(timeline);
   if (known?.stamps === stamps && (known.bytes === wanted || equalBytes(known.bytes, wanted)))
     return known.log;
+  const base = relatives[2] === undefined ? undefined : await romOfRevision(timeline, relatives[1] as string);
   let log: Required<CodeLog> | undefined;
   for (const [nth, records] of stored.entries()) {
     const rom = records.length > 0 && (await romOfRevision(timeline, relatives[nth] as string));
     if (!rom) continue;
-    const fitted = logOfRevision(records, rom, wanted);
+    const fitted = logOfRevision(records, rom, wanted, nth > 1 ? base : undefined);
     if (log) unpackInto(log, packLog(fitted));
     else log = fitted;
   }

@@ -1,13 +1,16 @@
 /** Finds the play that the log has not taken in, and replays it. */
 
 import { CallError } from "../../base/errors.ts";
-import type { Stepper } from "../../engine/emulator/stepper.ts";
-import type { Head, Point, Position } from "../../engine/journal/journal.ts";
+import { type CallControl, Stepper } from "../../engine/emulator/stepper.ts";
+import type { Head, JournalEvent, Point, Position } from "../../engine/journal/journal.ts";
 import { type Findings, mergeFindings, NO_FINDINGS } from "../../engine/storage/code-logs.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import { Debugger } from "../debugger/debugger.ts";
 import { PlayRecorder } from "./play-recorder.ts";
 import { storedLogOf } from "./stored-log.ts";
+
+/** A call replays this much even if it has no time left, so that calling again always gets further. */
+const FEWEST_FRAMES = 30;
 
 /** The frames of one branch from `from` to its end. */
 export interface Stretch {
@@ -24,49 +27,70 @@ export function unseenStretches({ branches }: Head, seen: Point[]): Stretch[] {
 export const framesIn = (stretches: Stretch[]): number =>
   stretches.reduce((sum, { from, end }) => sum + end.frame - from, 0);
 
-/** Gives a stepper that runs `step`. All those of one call share its deadline. */
-export type NewStepper = (step: (ahead: number) => boolean) => Stepper;
+const startsAfresh = ({ kind }: JournalEvent) => kind === "state" || kind === "reset";
+
+/** Runs the frames of all one call's replays, so that they share its breaks, its progress and its deadline. */
+export class SharedStepper {
+  readonly #stepper: Stepper;
+  #step: (ahead: number) => boolean = () => false;
+  #hasRun = false;
+
+  constructor(
+    readonly control: CallControl,
+    total: number,
+    budgetSeconds: number,
+  ) {
+    this.#stepper = new Stepper({ step: (ahead) => this.#step(ahead) }, control, total, budgetSeconds);
+  }
+
+  get hasStopped(): boolean {
+    return this.#stepper.stopped !== undefined;
+  }
+
+  async run(step: (ahead: number) => boolean, frames: number): Promise<void> {
+    const first = this.#hasRun ? 0 : Math.min(frames, FEWEST_FRAMES);
+    [this.#step, this.#hasRun] = [step, true];
+    await new Stepper({ step }).run(first);
+    await this.#stepper.run(frames - first);
+  }
+}
 
 /** Replays stretches of one run. It moves the timeline, which the caller must put back. */
 export class RunLogger {
   #findings = NO_FINDINGS;
   #recorder: PlayRecorder | undefined;
 
-  static async open(timeline: Timeline, newStepper: NewStepper): Promise<RunLogger> {
+  static async open(timeline: Timeline, stepper: SharedStepper): Promise<RunLogger> {
     const debug = await Debugger.open(timeline, undefined, undefined, "logging");
-    return new RunLogger(
-      debug,
-      (await storedLogOf(timeline, timeline.emulator.rom)).flags.slice(),
-      newStepper,
-    );
+    return new RunLogger(debug, (await storedLogOf(timeline, timeline.emulator.rom)).flags.slice(), stepper);
   }
 
   private constructor(
     private readonly debug: Debugger,
     /** The flags that are known so far, to which each recorder adds its reads. */
     private readonly known: Uint8Array,
-    private readonly newStepper: NewStepper,
+    private readonly stepper: SharedStepper,
   ) {}
 
-  /** Returns the frame that it reached. */
-  async replay({ from, end }: Stretch): Promise<number> {
-    const { timeline } = this.debug;
-    const { journal } = timeline;
+  /** Moves the stretch's start on, as far as the time allows. */
+  async replay(stretch: Stretch): Promise<void> {
+    const { journal } = this.debug.timeline;
     // One frame more shows how the CPU came to the first instruction.
-    const first = Math.max(0, from - 1);
-    const stepper = this.newStepper((ahead) => this.#step(end.branch, timeline.frame < from, ahead));
-    try {
-      await timeline.seek(journal.positionAt(end.branch, first));
-      this.#recorder?.flow.breakOff();
-      await stepper.run(end.frame - first);
-      return Math.max(from, timeline.frame);
-    } catch (error) {
-      if (!(error instanceof CallError) || stepper.isCancelled) throw error;
-      // The CPU has crashed or a state no longer loads, so the rest of the branch has nothing to teach.
-      this.#recorder = undefined;
-      return end.frame;
-    } finally {
-      timeline.emulator.debug.unwatch();
+    let first = Math.max(0, stretch.from - 1);
+    while (stretch.from < stretch.end.frame && !this.stepper.hasStopped) {
+      try {
+        await this.#replayFrom(first, stretch);
+      } catch (error) {
+        if (!(error instanceof CallError) || this.stepper.control.cancelled) throw error;
+        // The CPU has gone astray or a state no longer loads, so nothing can be learnt until the game starts afresh.
+        this.#recorder?.flow.dropWildEnd();
+        this.finish();
+        const later = journal.eventsBetween(
+          journal.positionAt(stretch.end.branch, stretch.from + 1),
+          stretch.end,
+        );
+        first = stretch.from = later.find(startsAfresh)?.frame ?? stretch.end.frame;
+      }
     }
   }
 
@@ -77,12 +101,35 @@ export class RunLogger {
     return this.#findings;
   }
 
+  async #replayFrom(first: number, stretch: Stretch): Promise<void> {
+    const { timeline } = this.debug;
+    const { journal, emulator, keyframes } = timeline;
+    const { branch, frame: last } = stretch.end;
+    const step = (ahead: number) => {
+      const polled = this.#step(branch, timeline.frame < stretch.from, ahead);
+      stretch.from = Math.max(stretch.from, timeline.frame);
+      return polled;
+    };
+    try {
+      emulator.debug.unwatch();
+      await timeline.seek(journal.positionAt(branch, first));
+      this.#recorder?.flow.breakOff();
+      await this.stepper.run(step, last - first);
+      if (timeline.frame === last) return;
+      // The next call starts here, a frame before what it has not seen.
+      keyframes.keepInMemory(journal.position);
+      step(0);
+    } finally {
+      emulator.debug.unwatch();
+    }
+  }
+
   #step(branch: number, isLeadingIn: boolean, ahead: number): boolean {
     const { timeline } = this.debug;
     const { journal, emulator } = timeline;
     const next = journal.positionAt(branch, timeline.frame + 1);
     const events = journal.eventsBetween(journal.position, next);
-    if (events.some(({ kind }) => kind === "state" || kind === "reset" || kind === "inside")) {
+    if (events.some((event) => startsAfresh(event) || event.kind === "inside")) {
       // Loading a core's own state runs a frame that is no part of the play.
       emulator.debug.unwatch();
       this.#recorder?.flow.breakOff();
