@@ -187,6 +187,8 @@ const PROGRAMS = {
   },
   lynx: {
     rom: (size) => new Uint8Array(size).fill(0xea).map((byte, at) => probeRom("lynx")[at] ?? byte),
+    // The header starts with a branch over itself.
+    ran: [0, 1],
     address: 0x400,
     offset: 10,
     patches: (size) => [[4, little(size, 2).reverse()]],

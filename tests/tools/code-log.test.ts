@@ -123,14 +123,13 @@ describe("the log", () => {
   slowTest("outlives its runs, and takes in a run with other options", async () => {
     const first = await choosing("agent", { coreOptions: { fceumm_region: "PAL" } });
     await first.choose(2);
-    const { run } = await first.call("host", { op: "status" });
     const second = await choosing();
     expect(await second.chosen()).toEqual([2]);
     const { runs } = await second.call("library", { op: "history", rom: "game.nes" });
     await second.call("library", {
       op: "remove",
       rom: "game.nes",
-      run: run ?? runs.at(-1).id,
+      run: runs.at(-1).id,
       permanently: true,
     });
     await tab.reload();
@@ -201,7 +200,7 @@ describe("the log", () => {
     await choose(1);
     await choose(2);
     await call("romPatch", { op: "write", offset: at("routine2") + 1, hex: "77" });
-    await call("romPatch", { op: "write", offset: rom.length + 15, hex: "01" });
+    await call("romPatch", { op: "write", offset: rom.length, hex: "01", length: 16 });
     expect((await logOf(call)).flags).toHaveLength(rom.length + 16);
     await choose(3);
     await call("romPatch", { op: "boot" });
@@ -234,10 +233,12 @@ describe("the log", () => {
     expect([await gamesWithLog(), await chosen()]).toEqual([[otherGame], [1, 2, 3]]);
     await call("library", { op: "split", rom: sha1 });
     expect(await gamesWithLog()).not.toContain(otherGame);
+    await call("host", { op: "unload" });
     const { undo } = await call("library", { op: "remove", rom: sha1 });
-    await call("library", undo.args ?? { op: "recover", rom: sha1, id: undo });
+    await call("library", { op: "recover", id: undo });
     await call("loadMedia", { rom: sha1 });
     expect(await chosen()).toEqual([1, 2, 3]);
+    await call("host", { op: "unload" });
     await call("library", { op: "remove", rom: sha1, permanently: true });
     expect([await codeLogs.keys(), await loggedPlay.keys()]).toEqual([[], []]);
   });

@@ -66,10 +66,11 @@ export interface RomReads {
   ports?: PortSite[];
   /** These are asked before the instrumentation's own masters. */
   masters?: BusMaster[];
-  /** Picks the chips that the core reads as it runs. */
-  chips?(all: RomChip[]): RomChip[];
-  /** For a core that copies banks into place: differs whenever the chips do. */
-  bank?: Expression;
+  /**
+   * For a core that copies the mapped banks into an image of the bus at `pointer`, and reads that. The ROM is at the
+   * addresses `rom`, and `bank` differs whenever the banks do.
+   */
+  busImage?: { pointer: number; rom: readonly [first: number, last: number]; bank: Expression };
   /** Says who reads a chip, by its index, when no master has the bus. */
   chipReaders?: Record<number, BusMaster>;
   /** Says whether the core throws away what a master is loading from this heap address. */

@@ -81,7 +81,7 @@ class Rewriter {
       this.outline.globals,
       integerType(this.outline, 4, 0),
       instrumentation.clock.counter,
-      instrumentation.romReads?.bank,
+      instrumentation.romReads?.busImage?.bank,
     );
     for (const tally of instrumentation.clock.tallies) this.#plan(tally, this.#code.tally(tally));
     const flowTypes = { find: integerType(this.outline, 3, 1), record: integerType(this.outline, 4, 1) };

@@ -14,6 +14,8 @@ const CALL_LENGTHS = [1, 2, 3, 4, 6];
 /** This is more than the flow recorder has ids. */
 const IDS = 2 ** 20;
 const NOWHERE = -1;
+/** Thumb's `bl` is two halves, which the CPU runs one after the other. The top five bits of the second are all set. */
+const [THUMB_HALF, SECOND_HALF] = [2, 0xf8];
 /** A frame in which more instructions than this run for the first time is loading a level, or has gone astray. */
 const CALM_FRAME = 1000;
 
@@ -33,6 +35,10 @@ export class FlowLog {
   readonly #lastArrival: number[] = [];
   /** The stack pointer at the start of each interrupt's handler that has not returned. */
   readonly #openInterrupts = new Set<number>();
+  /** The address after each call that has run. */
+  readonly #afterCalls = new Set<number>();
+  /** The highest stack pointer since the last break. A return that goes above it ends a call that was not heard. */
+  #highestStack = 0;
   #isBroken = true;
   /** How many instructions had been met at the end of the last frame, and of the last calm one. */
   readonly #met = { ever: 0, whenCalm: 0 };
@@ -44,16 +50,18 @@ export class FlowLog {
     meet?: (id: number, line: Decoded) => void,
   ) {
     this.recording = new Recording(debug, {
-      meet: (id, line) => {
+      meet: (id, met) => {
+        const line = this.#wholeCall(met) ?? met;
+        this.recording.lines[id] = line;
         this.#lastArrival[id] = NOWHERE;
+        if (line.flow === "call") this.#afterCalls.add(line.pc + line.length);
         meet?.(id, line);
       },
       // Each jump is a surprise until it has been taken once.
-      traits: (usual, { pc, flow }) => ({
-        ...usual,
-        target: flow === "next" ? pc : usual.next,
-        flags: Flag.QUIET,
-      }),
+      traits: (usual, { pc, flow, mode, length }) => {
+        const next = mode.thumb && length > THUMB_HALF ? pc + THUMB_HALF : usual.next;
+        return { ...usual, next, target: flow === "next" ? pc : next, flags: Flag.QUIET };
+      },
       event: (event) => this.#hear(event),
     });
   }
@@ -142,9 +150,11 @@ export class FlowLog {
   #hear(event: FlowEvent): void {
     const { lines, recorder } = this.recording;
     if (this.#isBroken || event.last < 0) {
-      this.#isBroken = false;
+      [this.#isBroken, this.#highestStack] = [false, event.stack];
       return;
     }
+    const isOlder = event.stack > this.#highestStack;
+    if (isOlder) this.#highestStack = event.stack;
     const [from, to] = [lines[event.last] as Decoded, lines[event.now] as Decoded];
     const ids = event.last * IDS + event.now;
     if (this.#isInterrupt(from, to, event)) {
@@ -157,7 +167,7 @@ export class FlowLog {
     if (this.#lastArrival[event.last] === event.now) return;
     this.#lastArrival[event.last] = event.now;
     if (this.#arrivals.has(ids)) return;
-    this.#arrivals.set(ids, this.#arrivalAt(from, to, event));
+    this.#arrivals.set(ids, this.#arrivalAt(from, to, event.link, isOlder));
     // A jump whose target can be in another bank next time must go on being heard.
     if (
       from.target === to.pc &&
@@ -177,21 +187,32 @@ export class FlowLog {
     return pushed > (from.flow === "call" ? MOST_PUSHED_BY_CALL : 0);
   }
 
-  #arrivalAt(from: Decoded, to: Decoded, { link }: FlowEvent): Arrival {
+  #arrivalAt(from: Decoded, to: Decoded, link: number, isOlder: boolean): Arrival {
     const next = from.pc + from.length;
     const isArm = from.mode.thumb !== undefined;
     if (to.pc === next || (from.target !== undefined && from.target !== to.pc)) return "none";
-    if (isArm && (link & ~1) >>> 0 === next) return "call";
+    if (isArm && (link & ~1) >>> 0 === next) {
+      this.#afterCalls.add(next);
+      return "call";
+    }
     if (from.flow === "call") return isArm ? "none" : "call";
     if (from.target !== undefined) return "jump";
     if (from.flow !== "jump" && (from.flow !== "return" || isArm)) return "none";
-    // Games also jump by a return to an address that they pushed, and return by a jump to one that they pulled.
-    return (isArm && from.romOffset === undefined) || this.#followsCall(to) ? "none" : "jump";
+    if (from.flow === "jump" && !isArm) return "jump";
+    // Games also jump by a return to an address that they pushed, and the ARM returns by a jump.
+    const isReturn = this.#afterCalls.has(to.pc) || ((isOlder || isArm) && this.#mayFollowCall(to));
+    return isReturn || (isArm && from.romOffset === undefined) ? "none" : "jump";
   }
 
-  #followsCall({ pc, romOffset, mode }: Decoded): boolean {
-    if (romOffset === undefined)
-      return this.recording.lines.some((line) => line.pc + line.length === pc && line.flow === "call");
+  /** Returns the whole `bl` of which this is the second half. */
+  #wholeCall({ pc, romOffset, mode, bytes }: Decoded): Decoded | undefined {
+    if (!mode.thumb || ((bytes[1] ?? 0) & SECOND_HALF) !== SECOND_HALF) return undefined;
+    const whole = this.debug.code.decodeStored(pc - THUMB_HALF, romOffset && romOffset - THUMB_HALF, mode);
+    return whole.length > THUMB_HALF ? whole : undefined;
+  }
+
+  #mayFollowCall({ pc, romOffset, mode }: Decoded): boolean {
+    if (romOffset === undefined) return true;
     return CALL_LENGTHS.some((length) => {
       const before =
         length <= Math.min(pc, romOffset) &&

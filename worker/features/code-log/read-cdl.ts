@@ -53,6 +53,7 @@ function markInstructions(
   const isCode = (at: number) => ((flags[at] ?? 0) & Logged.CODE) !== 0;
   for (let at = 0; at < flags.length; at++) {
     if (!isCode(at)) continue;
+    const start = at;
     let leaves = false;
     while (isCode(at)) {
       const modes = (flags[at] as number) & MODES;
@@ -66,7 +67,9 @@ function markInstructions(
         flags[next] = ((flags[next] as number) & ~ARRIVALS) | modes;
       at += isWhole ? length : 1;
     }
-    counts[leaves ? "sound" : "unsound"]++;
+    // The bytes of padding decode as calls on the 6502 and the Z80.
+    const isPadding = at - start > 2 && rom.subarray(start, at).every((byte) => byte === rom[start]);
+    counts[leaves && !isPadding ? "sound" : "unsound"]++;
   }
   return counts;
 }

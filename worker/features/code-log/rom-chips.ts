@@ -1,11 +1,11 @@
 /** Finds the byte of the ROM file that a core reads at a heap address. */
 
-import type { Bus } from "../../base/memory/bus.ts";
 import type { RomChip } from "../../base/memory/rom-chip.ts";
 import type { Interval } from "../../cores/instrumentation/address-filter.ts";
 import type { RomReads } from "../../cores/instrumentation/description.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
 import { instrumentationOf } from "../../engine/emulator/instrumented-core.ts";
+import { romOffsetOf } from "../debugger/code.ts";
 
 /** No file that is loaded into RAM has a longer header. */
 const LONGEST_HEADER = 16;
@@ -29,18 +29,20 @@ export class RomChips {
   readonly isCartridge: boolean;
   /** The index of the chip that `offsetOf` last found. */
   latest = 0;
-  #chips: { offset: number; start: number; end: number; swap: number }[] = [];
-  #bankKey: number | undefined;
+  readonly #chips: { offset: number; start: number; end: number; swap: number }[];
 
   constructor(
     private readonly emulator: Emulator,
     private readonly reads: RomReads,
   ) {
-    this.isCartridge = chipsOf(emulator).length > 0;
-    if (this.isCartridge) {
-      this.#findChips();
-      return;
-    }
+    this.#chips = chipsOf(emulator).map(({ offset, bytes: { byteOffset, length }, wordSwapped }) => ({
+      offset,
+      start: byteOffset,
+      end: byteOffset + length,
+      swap: wordSwapped ? 1 : 0,
+    }));
+    this.isCartridge = this.#chips.length > 0;
+    if (this.isCartridge) return;
     const map = emulator.platform.addressMap(emulator.rom);
     const offset = [...Array(LONGEST_HEADER).keys()].find((at) => map.addressOf(at) !== undefined);
     const address = offset === undefined ? undefined : (reads.loadAddress ?? map.addressOf(offset));
@@ -55,6 +57,8 @@ export class RomChips {
 
   /** The heap addresses between which all the chips lie. */
   get hull(): Interval | undefined {
+    const { busImage } = this.reads;
+    if (busImage) return [busImage.pointer + busImage.rom[0], busImage.pointer + busImage.rom[1]];
     if (this.#chips.length === 0) return undefined;
     return [
       Math.min(...this.#chips.map(({ start }) => start)),
@@ -62,14 +66,10 @@ export class RomChips {
     ];
   }
 
-  /** Finds the chips again if the core copies banks into place, and has switched them. */
-  follow(bankKey: number | undefined): void {
-    if (bankKey !== this.#bankKey) this.#findChips();
-    this.#bankKey = bankKey;
-  }
-
   /** The first byte of a load, in the file's order. */
   offsetOf(pointer: number, size: number): number | undefined {
+    const { busImage } = this.reads;
+    if (busImage) return this.offsetAt(pointer - busImage.pointer);
     let chip = this.#chips[this.latest];
     if (!chip || pointer < chip.start || pointer >= chip.end) {
       this.latest = this.#chips.findIndex(({ start, end }) => pointer >= start && pointer < end);
@@ -79,10 +79,9 @@ export class RomChips {
   }
 
   /** The byte of the file that the CPU finds at an address now, or that was loaded there. */
-  offsetAt(bus: Bus, address: number): number | undefined {
+  offsetAt(address: number): number | undefined {
     if (this.loadShift !== undefined) return address - this.loadShift;
-    const found = bus.find(address);
-    return found?.region.name === "rom" ? found.offset : undefined;
+    return romOffsetOf(this.emulator.debug.quickBus, address);
   }
 
   /** Whether any part of a program that is not just filler is in RAM. */
@@ -109,17 +108,5 @@ export class RomChips {
     let same = 0;
     for (let at = from; at < to; at++) if (heap[chip.start + at - chip.offset] === rom[at]) same++;
     return same * 2 > to - from && from < to;
-  }
-
-  #findChips(): void {
-    const all = chipsOf(this.emulator);
-    this.#chips = (this.reads.chips?.(all) ?? all).map(
-      ({ offset, bytes: { byteOffset, length }, wordSwapped }) => ({
-        offset,
-        start: byteOffset,
-        end: byteOffset + length,
-        swap: wordSwapped ? 1 : 0,
-      }),
-    );
   }
 }

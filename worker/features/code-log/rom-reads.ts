@@ -75,8 +75,7 @@ export class RomReadWatcher {
   #hearLoad(pointer: number, size: number): void {
     const { chips, debug } = this;
     const { tracer } = debug;
-    const { romReads, bankKey } = tracer.instrumentation;
-    if (romReads?.bank) chips.follow(bankKey?.(tracer.cpu));
+    const { romReads } = tracer.instrumentation;
     const offset = chips.offsetOf(pointer, size);
     if (offset === undefined || !this.#hasLoaded || (!chips.isCartridge && !chips.isStillLoaded(offset)))
       return;
@@ -86,11 +85,19 @@ export class RomReadWatcher {
     if (!master) {
       if (!this.#judge(offset, length)) this.#firstLoads.forgetLatest();
     } else if (romReads?.isDiscarded?.(tracer.cpu.heap, pointer)) this.#firstLoads.forgetLatest();
-    else this.report({ offset, length, master, by: master.starts ? this.#starters.get(id) : this.#running });
+    else if (size > 1 || !this.#isCallNumber(offset))
+      this.report({ offset, length, master, by: master.starts ? this.#starters.get(id) : this.#running });
+  }
+
+  /** An ARM's BIOS reads the number of a call from the instruction that made it. */
+  #isCallNumber(offset: number): boolean {
+    const { instrumentation, cpu } = this.debug.tracer;
+    const link = instrumentation.registers.lr?.read(cpu);
+    return link !== undefined && this.chips.offsetAt(link - 2) === offset;
   }
 
   #hearPort(address: number): void {
-    const offset = this.chips.offsetAt(this.debug.timeline.emulator.debug.quickBus, address);
+    const offset = this.chips.offsetAt(address);
     const id = this.recording.recorder.running;
     const heard = this.#heardAtPorts.get(id) ?? new Set();
     if (offset !== undefined && !heard.has(offset) && this.#judge(offset, 1))
@@ -108,14 +115,10 @@ export class RomReadWatcher {
       return true;
     }
     for (let address = FIRST_VECTOR[set]; address <= 0xffff; address++)
-      if (this.#offsetAt(address) === offset)
+      if (this.chips.offsetAt(address) === offset)
         this.report({ offset, length, by: undefined, master: INTERRUPT });
     // Through a pointer, a byte that is read by the way now can be meant later.
     return !by?.text.includes("),y");
-  }
-
-  #offsetAt(address: number): number | undefined {
-    return this.chips.offsetAt(this.debug.timeline.emulator.debug.quickBus, address);
   }
 
   #isFetch({ pc, romOffset, length, flow }: Decoded, offset: number): boolean {
@@ -124,7 +127,7 @@ export class RomReadWatcher {
     if (romOffset !== undefined && (pc % LOG_PAGE) + reach <= LOG_PAGE)
       return offset >= romOffset && offset < romOffset + reach;
     if (romOffset === undefined && this.chips.isCartridge) return false;
-    for (let at = 0; at < reach; at++) if (this.#offsetAt(pc + at) === offset) return true;
+    for (let at = 0; at < reach; at++) if (this.chips.offsetAt(pc + at) === offset) return true;
     return false;
   }
 
@@ -139,6 +142,6 @@ export class RomReadWatcher {
       line.romOffset === undefined ? line.bytes.map((_, at) => readByte(line.pc + at)) : line.bytes;
     const state = { x: x?.read(cpu) ?? 0, y: y?.read(cpu) ?? 0, sp: sp.read(cpu), readByte };
     const addresses = intendedReads(set, { pc: line.pc, bytes }, state);
-    return addresses?.some((address) => this.#offsetAt(address) === offset) ?? true;
+    return addresses?.some((address) => this.chips.offsetAt(address) === offset) ?? true;
   }
 }

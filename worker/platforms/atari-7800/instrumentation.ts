@@ -83,9 +83,7 @@ export const instrumentation: Instrumentation = {
   romReads: {
     loads: [functions.memory_Read, ...MARIA],
     masters: [{ name: "MARIA", functions: MARIA, starts: [], draws: true }],
-    // The first chip is the whole file, from which the mapped banks are copied.
-    chips: (all) => all.slice(1),
-    bank: u8(statics.cartridge_bank),
+    busImage: { pointer: cpuStatics.memory_ram, rom: [0x4000, 0xffff], bank: u8(statics.cartridge_bank) },
     isDiscarded: isInHole,
     blindSpots: (bus) => [
       bus.regions.some(({ name }) => name === "souper") &&
