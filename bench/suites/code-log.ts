@@ -14,12 +14,20 @@ export async function run() {
     const firstMs = await log();
     const rounds = [];
     for (let round = 0; round < ROUNDS; round++)
-      rounds.push({ plain: await timeOf(() => wholeFrames(call, FRAMES)), logged: await log(), again: await log() });
+      rounds.push({
+        plain: await timeOf(() => wholeFrames(call, FRAMES)),
+        logged: await log(),
+        again: await log(),
+      });
     const ms = (name) => Math.round(median(rounds.map((round) => round[name])));
-    report(`${id}: logging against a plain replay`, median(rounds.map(({ plain, logged }) => logged / plain)), {
-      most: 4,
-      detail: `${ms("logged")} ms for ${FRAMES} frames; ${ms("again")} ms with no new play; the first call took ${Math.round(firstMs)} ms`,
-    });
+    report(
+      `${id}: logging against a plain replay`,
+      median(rounds.map(({ plain, logged }) => logged / plain)),
+      {
+        most: 4,
+        detail: `${ms("logged")} ms for ${FRAMES} frames; ${ms("again")} ms with no new play; the first call took ${Math.round(firstMs)} ms`,
+      },
+    );
     await call("host", { op: "unload" });
     await call("library", { op: "remove", rom: game });
   }

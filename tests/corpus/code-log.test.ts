@@ -2,8 +2,8 @@
 import "fake-indexeddb/auto";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { EVERYWHERE } from "../../worker/cores/instrumentation/tracer.ts";
 import { combine } from "../../worker/cores/instrumentation/combine-watchers.ts";
+import { EVERYWHERE } from "../../worker/cores/instrumentation/tracer.ts";
 import { bootRun } from "../../worker/engine/emulator/boot.ts";
 import { runs } from "../../worker/engine/storage/records.ts";
 import { Timeline } from "../../worker/engine/timeline/timeline.ts";
@@ -51,7 +51,9 @@ test.for([
   await call("frame", { op: "step", frames: FRAMES });
   const log = await logOf(call);
   const isNear = (offset) => log.flags.subarray(Math.max(0, offset - NEAR), offset + NEAR).some(Boolean);
-  const { ran, read } = await watchPlainly([...log.flags.keys()].filter((at) => at % SAMPLED === 0 || isNear(at)));
+  const { ran, read } = await watchPlainly(
+    [...log.flags.keys()].filter((at) => at % SAMPLED === 0 || isNear(at)),
+  );
   const sorted = (set) => [...set].filter((offset) => offset !== undefined).sort((a, b) => a - b);
   const isCopied = (at) => log.copies.some(({ offset, length }) => at >= offset && at < offset + length);
   const differences = (ours, theirs, logged = new Set(ours)) => ({
@@ -60,6 +62,13 @@ test.for([
   });
   const none = { onlyLogged: [], onlyWatched: [] };
   expect(read.size).toBeGreaterThan(100);
-  expect.soft(differences(offsetsWith(log, Logged.OPCODE).filter((at) => !isCopied(at)), ran)).toEqual(none);
+  expect
+    .soft(
+      differences(
+        offsetsWith(log, Logged.OPCODE).filter((at) => !isCopied(at)),
+        ran,
+      ),
+    )
+    .toEqual(none);
   expect.soft(differences(offsetsWith(log, Logged.DATA), read)).toEqual(none);
 });

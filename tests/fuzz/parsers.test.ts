@@ -20,12 +20,14 @@ import { prepareRom } from "../../worker/engine/media/prepare-rom.ts";
 import { cartridgeOf } from "../../worker/engine/symbols/cartridge.ts";
 import { SymbolTable } from "../../worker/engine/symbols/symbol-table.ts";
 import { readRunFile } from "../../worker/engine/timeline/files/read-run-file.ts";
+import { readCdl } from "../../worker/features/code-log/read-cdl.ts";
 import { TextTable } from "../../worker/features/patching/text-table.ts";
 import { parseScenario } from "../../worker/features/regression/parse.ts";
 import { loadAssembler } from "../../worker/formats/assembler/assemble.ts";
 import { DIALECTS } from "../../worker/formats/c-declarations/dialects.ts";
 import { parseDeclarations } from "../../worker/formats/c-declarations/parse-declarations.ts";
 import { TypeTable } from "../../worker/formats/c-declarations/type-table.ts";
+import { Logged } from "../../worker/formats/code-log/code-log.ts";
 import { pack, tryUnpack } from "../../worker/formats/compression/block.ts";
 import { lz77 } from "../../worker/formats/compression/lz77.ts";
 import { rle } from "../../worker/formats/compression/rle.ts";
@@ -269,6 +271,33 @@ int sum(Node *p) { for (int i = 0; i < N; i++) { static enum mood m = CALM; } }`
       5,
     );
   });
+});
+
+test.each([
+  ["fceux", [], [0x09, 0x02]],
+  [
+    "mesen",
+    [...strToU8("CDLv2"), ...new Uint8Array(Uint32Array.of(crc32(nes.subarray(16, 0x8010))).buffer)],
+    [0x01, 0x02],
+  ],
+])("a code/data log of %s", async (_, header, [code, data]) => {
+  const sample = new Uint8Array(header.length + nes.length - 16);
+  sample.set(header);
+  sample.fill(code, header.length + 0x4000, header.length + 0x4040).fill(data, header.length + 0x7ffa);
+  const target = { platform: platformById("nes"), instructionSet: "6502", rom: nes };
+  await fuzz(
+    damagedBytes(sample, [
+      [0, 16],
+      [0x4000, 0x4080],
+      [sample.length - 16, sample.length],
+    ]),
+    async (bytes) => {
+      const { flags } = (await readCdl(bytes, target)).log;
+      expect([flags.length, flags.subarray(0, 16).some(Boolean)]).toEqual([nes.length, false]);
+      expect(flags.some((flag) => flag & Logged.OPCODE && !(flag & Logged.CODE))).toBe(false);
+    },
+    0.3,
+  );
 });
 
 // An error here would be taken for a crash of the core, so no text may be refused.

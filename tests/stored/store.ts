@@ -69,6 +69,7 @@ for (const [tool, args] of [
   ["timeline", { op: "unmark", mark: "gone" }],
   ["breakpoint", { op: "add", on: "write", address: 0x10 }],
   ["playtest", { op: "open", prompt: "Try it" }],
+  ["disasm", { op: "log" }],
   ["host", { op: "pause" }],
   ["library", { op: "backup", path: "backup.zip" }],
 ])

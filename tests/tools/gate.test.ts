@@ -52,6 +52,7 @@ const WRITERS = [
   ["timeline", { op: "export" }, "a.romtab-run"],
   ["state", { op: "export" }, "a.state"],
   ["state", { op: "exportSram" }, "game.sav"],
+  ["disasm", { op: "log" }, "game.cdl"],
   ["symbols", { op: "export" }, "linker.mlb"],
   ["romPatch", { op: "read", offset: 0 }, "a.bin"],
   ["romPatch", { op: "create" }, "a.bps"],

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { address, integer, overwrite, path } from "../base/calls/fields.ts";
 import { paging } from "../base/calls/paging.ts";
-import { cpuMode, observed, romPlace } from "./fields.ts";
+import { timeBudget } from "../engine/calls/running.ts";
+import { cpuMode, fileInput, observed, romPlace } from "./fields.ts";
 import { type ConsoleTool, debugOp, lazy, machineOp } from "./ops.ts";
 
 const references = () => import("../features/disassembly/references.ts");
@@ -20,6 +21,7 @@ export const disasm: ConsoleTool = {
 - at: "count" instructions from "address" (default: pc), in any "bank" or at a file "offset". A guessed "mode" is marked.
 - routine: the whole routine around it, with callers, callees, variables and hardware.
 - callGraph: the calls around that, with a picture.
+- log: the bytes that play has run or read, by bank. "path" writes or "import"s a .cdl.
 - export: source that rebuilds the ROM, and a Ghidra file, in the folder "path".
 - xrefs: what jumps to it or names it, and whether that "ran".
 - functions: the routines that were called.
@@ -54,6 +56,17 @@ The last two count in "frames" new frames, or else look back.`,
       LOOKS,
       { all: flag.describe("Uncalled ones too"), ...observed, ...paging },
       lazy(references, "functions"),
+    ),
+    log: machineOp(
+      {
+        ...fileInput,
+        import: flag,
+        format: z.enum(["fceux", "mesen"]).optional(),
+        overwrite,
+        ...paging,
+        timeBudget,
+      },
+      lazy(() => import("../features/code-log/commands.ts"), "log"),
     ),
     export: machineOp(
       { path: path.optional(), overwrite },

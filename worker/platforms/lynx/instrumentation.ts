@@ -126,7 +126,7 @@ export const instrumentation: Instrumentation = {
   ),
   nameInterrupt: () => "IRQ",
   limitations: [
-    "Code runs from RAM, so there are no banks and no coverage of the cartridge.",
+    "Code runs from RAM, so there are no banks, and coverage lists only the data that is read from the cartridge.",
     "Suzy's reads and the display's are not seen, nor are the timers' own changes.",
   ],
 };
