@@ -1,7 +1,7 @@
 /** The tools word their notes and errors for agents. These functions drop the sentences about ops and arguments. */
 
 const ARGUMENTS =
-  "base|base64|blankSave|copy|entry|header|id|machine|overwrite|path|platform|rom|sameGame|saveRam";
+  "base|base64|before|blankSave|copy|data|entry|force|header|id|left|length|machine|maxFrames|move|others|overwrite|packed|path|platform|pointers|rom|sameGame|saveRam|space|timeBudget|values";
 const FOR_AGENTS = new RegExp(`\\b[Oo]ps? "|\\bloadMedia\\b|"(${ARGUMENTS})"`);
 
 const sentencesOf = (text: string) => text.split(/(?<=\.) /);

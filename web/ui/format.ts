@@ -15,6 +15,9 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** Respells the numbers that a tool gave in hex, as the page shows them. */
+export const inDollars = (text: string) => text.replace(/\b0x/g, "$");
+
 /** Respells hex that was typed with "$", "0x" or neither, as `Number` and the tools read it. */
 export const typedHex = (text: string) => `0x${text.trim().replace(/^(\$|0x)/i, "")}`;
 

@@ -2,9 +2,10 @@ import { sayDone, type Undoable } from "../../actions/undo.ts";
 import { withNotes } from "../../actions/wording.ts";
 import { callOn } from "../../tab/person.ts";
 import { Field, type Fields, Form } from "../../ui/controls.tsx";
+import { inDollars } from "../../ui/format.ts";
 import { offer, say } from "../../ui/toasts.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
-import { inDollars, type Line } from "./lines.tsx";
+import type { Line } from "./lines.tsx";
 
 /** Changes, names, comments on or hooks one line of the listing. */
 export function LineEditor({ machine, line }: PanelProps & { line: Line }) {

@@ -1,6 +1,7 @@
 import { Fragment } from "preact";
 import type { AnalysedLine } from "../../../worker/features/disassembly/analysed-listing.ts";
 import { Button } from "../../ui/controls.tsx";
+import { inDollars } from "../../ui/format.ts";
 import { CodeLink } from "../common/code-link.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
 
@@ -12,8 +13,6 @@ const KINDS: Record<string, string> = {
   data: "This is data.",
   unknown: "Nothing is known to run or read this.",
 };
-
-export const inDollars = (address: string) => address.replace("0x", "$");
 
 function Row({
   machine,

@@ -4,12 +4,12 @@ import type { routine } from "../../../worker/features/disassembly/routine.ts";
 import { callOn } from "../../tab/person.ts";
 import { Button, List } from "../../ui/controls.tsx";
 import { showDialog } from "../../ui/dialog.tsx";
-import { counted } from "../../ui/format.ts";
+import { counted, inDollars } from "../../ui/format.ts";
 import { Picture } from "../../ui/picture.tsx";
 import { CodeLink } from "../common/code-link.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
 import { Report } from "../common/report.tsx";
-import { inDollars, type Line } from "./lines.tsx";
+import type { Line } from "./lines.tsx";
 
 type Routine = ResultOf<typeof routine>;
 type References = { xrefs: Xref[]; count: number };

@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { plainError } from "../../actions/wording.ts";
 import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import { useStored } from "./use-live.ts";
 
@@ -17,7 +18,7 @@ function Body<Value>({ machine, read, children }: Props<Value>) {
   if (value !== undefined) return <>{children(value)}</>;
   return error ? (
     <p class="quiet" role="alert">
-      {error}
+      {plainError(error)}
     </p>
   ) : (
     <p class="quiet" role="status">

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { messageOf } from "../../../worker/base/errors.ts";
+import { plainError } from "../../actions/wording.ts";
 import { Button } from "../../ui/controls.tsx";
 
 /** A button that starts something long and then cancels it, with any error beside it. */
@@ -9,7 +10,7 @@ export function useTask(label: string, run: (signal: AbortSignal) => Promise<voi
   const error = useSignal("");
   const start = async () => {
     [running.value, error.value] = [new AbortController(), ""];
-    await run(running.value.signal).catch((thrown) => (error.value = messageOf(thrown)));
+    await run(running.value.signal).catch((thrown) => (error.value = plainError(messageOf(thrown))));
     running.value = undefined;
   };
   return (

@@ -4,6 +4,7 @@ import { openPanel } from "../../tab/view.ts";
 import { Button, Form } from "../../ui/controls.tsx";
 import { typedHex } from "../../ui/format.ts";
 import type { MachineHandle } from "../../workspace/machine-handle.ts";
+import { CodeLink } from "../common/code-link.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
 import { useLive } from "../common/use-live.ts";
 import { type Breakpoint, Breakpoints } from "./breakpoints.tsx";
@@ -40,13 +41,33 @@ async function look(machine: MachineHandle) {
     breakpoints,
     paused: {
       ...stack,
-      behind: behind.lines.map(({ pc, text }) => ({ address: pc, text })),
+      behind: behind.lines.map(({ pc, ...line }) => ({ ...line, address: pc })),
       ahead: ahead.lines,
     },
   };
 }
 
-const nameOf = (place: Place | undefined) => place?.symbol ?? place?.pc;
+function Named({ machine, place }: PanelProps & { place: Place | undefined }) {
+  return place ? (
+    <CodeLink machine={machine} to={place}>
+      {place.symbol ?? place.pc}
+    </CodeLink>
+  ) : null;
+}
+
+function Arrival({ machine }: PanelProps) {
+  const { text, writer } = arrival.value ?? {};
+  return (
+    <>
+      {text}{" "}
+      {writer && (
+        <CodeLink machine={machine} to={writer}>
+          Show that code
+        </CodeLink>
+      )}
+    </>
+  );
+}
 
 function Registers({ machine, registers }: PanelProps & Pick<Stack, "registers">) {
   return (
@@ -79,7 +100,13 @@ export function Panel({ machine }: PanelProps) {
   const { running, hit } = machine.status.value;
   const { value, error } = useLive(machine, () => look(machine), [running], running ? 1000 : REFRESH_MS);
   const { breakpoints = [], paused } = value ?? {};
-  const status = running ? "Pause or step to see the code." : hit ? describeHit(hit) : arrival.value;
+  const status = running ? (
+    "Pause or step to see the code."
+  ) : hit ? (
+    describeHit(hit)
+  ) : (
+    <Arrival machine={machine} />
+  );
   return (
     <MoveBar machine={machine} moves={MOVES} status={status} error={error}>
       {paused && (
@@ -101,9 +128,10 @@ export function Panel({ machine }: PanelProps) {
           <ol class="mono" aria-label="Call stack">
             {paused.calls.map(({ routine, calledFrom, interrupted }) => (
               <li key={routine.pc}>
-                {nameOf(routine)}{" "}
+                <Named machine={machine} place={routine} />{" "}
                 <span class="quiet">
-                  {calledFrom ? `from ${nameOf(calledFrom)}` : `interrupting ${nameOf(interrupted)}`}
+                  {calledFrom ? "from" : "interrupting"}{" "}
+                  <Named machine={machine} place={calledFrom ?? interrupted} />
                 </span>
               </li>
             ))}

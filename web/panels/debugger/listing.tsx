@@ -1,5 +1,6 @@
 import { callOn } from "../../tab/person.ts";
 import { Button } from "../../ui/controls.tsx";
+import { CodeLink } from "../common/code-link.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
 import type { Breakpoint } from "./breakpoints.tsx";
 
@@ -8,6 +9,8 @@ export interface Line {
   text: string;
   bytes?: string;
   label?: string;
+  romOffset?: string;
+  comment?: string;
 }
 
 /** `behind` holds the instructions that ran last, and `ahead` starts with the one that runs next. */
@@ -17,7 +20,7 @@ export function Listing({
   ahead,
   breakpoints,
 }: PanelProps & { behind: Line[]; ahead: Line[]; breakpoints: Breakpoint[] }) {
-  const row = ({ address, text, label }: Line, at: number) => {
+  const row = ({ address, romOffset, text, label, comment }: Line, at: number) => {
     const set = breakpoints.find((breakpoint) => breakpoint.on === "pc" && breakpoint.address === address);
     const toggle = () =>
       callOn(machine, "breakpoint", set ? { op: "remove", id: set.id } : { op: "add", on: "pc", address });
@@ -31,8 +34,15 @@ export function Listing({
             onClick={toggle}
           />
         </td>
-        <th scope="row">{address.slice(2)}</th>
-        <td>{text}</td>
+        <th scope="row">
+          <CodeLink machine={machine} to={{ pc: address, romOffset }}>
+            {address.slice(2)}
+          </CodeLink>
+        </th>
+        <td>
+          {text}
+          {comment && <span class="quiet"> ; {comment}</span>}
+        </td>
         <td class="quiet">{label}</td>
       </tr>
     );

@@ -6,7 +6,7 @@ import type { Move } from "./moves.ts";
 
 interface Props extends PanelProps {
   moves: Move[];
-  status: string;
+  status: ComponentChildren;
   error: string | undefined;
   children: ComponentChildren;
 }

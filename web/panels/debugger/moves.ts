@@ -6,11 +6,12 @@ import type { MachineHandle } from "../../workspace/machine-handle.ts";
 
 export interface Place {
   pc: string;
+  romOffset?: string;
   symbol?: string;
   source?: string;
 }
 
-interface Access extends Omit<Place, "pc"> {
+export interface Access extends Omit<Place, "pc"> {
   on: string;
   /** This is null if no instruction is known to have made or started the access. */
   pc: string | null;
@@ -25,7 +26,7 @@ interface Access extends Omit<Place, "pc"> {
 }
 
 /** Says why the machine is stopped where it is, if a search for a write took it there. */
-export const arrival = signal("");
+export const arrival = signal<{ text: string; writer: Place | undefined } | undefined>(undefined);
 
 function describeAccess(access: Access): string {
   const { pc, symbol, instruction, on, via, value } = access;
@@ -46,7 +47,7 @@ export function describeHit(hit: Record<string, unknown>): string {
 async function move(machine: MachineHandle, tool: string, op: string): Promise<void> {
   machine.yieldToPerson();
   const { hit, reached } = await callOn<{ hit?: Access | null; reached?: boolean }>(machine, tool, { op });
-  arrival.value = "";
+  arrival.value = undefined;
   if (hit === null) say("No breakpoint was hit.");
   if (reached === false) say("The routine did not return in ten seconds of play.");
 }
@@ -88,8 +89,9 @@ export async function goToWriter(
   const { write, setBy, notes = [] } = first.write || first.setBy ? first : await ask(false);
   if (!write)
     return say([setBy ? `It was set by ${setBy}.` : "No write to it was found.", ...notes].join(" "));
-  arrival.value = [describeAccess(write), ...(setBy ? [`It was then set by ${setBy}.`] : []), ...notes].join(
-    " ",
-  );
+  arrival.value = {
+    text: [describeAccess(write), ...(setBy ? [`It was then set by ${setBy}.`] : []), ...notes].join(" "),
+    writer: write.pc === null ? undefined : { ...write, pc: write.pc },
+  };
   openPanel.value = "debugger";
 }

@@ -26,6 +26,8 @@ export function Pixels({ picture }: { picture: Picture }) {
 const pathOf = (boxes: Box[] = []) =>
   boxes.map(({ x, y, width, height }) => `M${x} ${y}h${width}v${height}h${-width}z`).join("");
 
+export type ChosenBy = "pointer" | "arrow" | "enter";
+
 interface Props {
   figure: Figure;
   /** Without a zoom, the figure fills the panel's width. */
@@ -35,7 +37,7 @@ interface Props {
   /** The box around the part that the details describe. */
   highlight: Box | undefined;
   point(spot: FigurePoint | undefined): void;
-  choose(spot: FigurePoint | undefined, by: "pointer" | "keyboard"): void;
+  choose(spot: FigurePoint | undefined, by: ChosenBy): void;
 }
 
 export function FigureView({ figure, zoom, hasRules, chosen, highlight, point, choose }: Props) {
@@ -53,22 +55,20 @@ export function FigureView({ figure, zoom, hasRules, chosen, highlight, point, c
     return within(((clientX - shown.x) * width) / shown.width, ((clientY - shown.y) * height) / shown.height);
   };
   const move = (event: KeyboardEvent) => {
-    if (event.key === "Escape") return choose(undefined, "keyboard");
+    if (event.key === "Escape") return choose(undefined, "arrow");
+    if (event.key === "Enter") return choose(own, "enter");
     const arrow = ARROWS[event.key];
     if (!arrow || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     const by = event.shiftKey ? { width: 1, height: 1 } : step;
-    choose(
-      own ? within(own.x + arrow[0] * by.width, own.y + arrow[1] * by.height) : within(0, 0),
-      "keyboard",
-    );
+    choose(own ? within(own.x + arrow[0] * by.width, own.y + arrow[1] * by.height) : within(0, 0), "arrow");
     requestAnimationFrame(() => cursor.current?.scrollIntoView({ block: "nearest", inline: "nearest" }));
   };
   return (
     <div
       class="graphics-figure"
       role="application"
-      aria-label={`${name}. Arrow keys choose a part.`}
+      aria-label={`${name}. Arrow keys choose a part, and Enter asks where it came from.`}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys work it
       tabIndex={0}
       style={{ width: zoom && `${width * zoom}px` }}

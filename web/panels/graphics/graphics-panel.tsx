@@ -7,11 +7,13 @@ import { IconButton } from "../../ui/controls.tsx";
 import { LoadError } from "../../ui/lazy.tsx";
 import { preference } from "../../ui/preference.ts";
 import { Tabs } from "../../ui/tabs.tsx";
+import { attempt } from "../../ui/toasts.tsx";
 import { useAsync } from "../../ui/use-async.ts";
 import type { PanelProps } from "../common/panel-props.ts";
 import { useLive } from "../common/use-live.ts";
-import { Details } from "./details.tsx";
-import { FigureView } from "./figure.tsx";
+import { OriginView } from "../origin/origin-view.tsx";
+import { askAbout, Details } from "./details.tsx";
+import { type ChosenBy, FigureView } from "./figure.tsx";
 import { MenuSelect, Options, type Settings, USUAL_SETTINGS } from "./options.tsx";
 
 const VIEWS: Record<ViewName, string> = {
@@ -20,6 +22,7 @@ const VIEWS: Record<ViewName, string> = {
   palette: "Palette",
   background: "Backgrounds",
   grid: "Grid",
+  pixels: "Pixels",
 };
 const ZOOMS = { 0: "Fit", 1: "1×", 2: "2×", 3: "3×", 4: "4×", 8: "8×" };
 
@@ -41,11 +44,13 @@ function Viewer({ machine, view, settings }: PanelProps & { view: ViewName; sett
     async () => spot && find(spot),
     [shown, spot?.figure, spot?.x, spot?.y],
   );
-  const choose = async (at: FigurePoint | undefined, by: "pointer" | "keyboard") => {
+  const choose = async (at: FigurePoint | undefined, by: ChosenBy) => {
     [chosen.value, pointed.value] = [at, undefined];
+    const [item] = at && by !== "arrow" ? await find(at) : [];
     // A click selects the sprite itself, so that the selection follows it as it moves.
-    const anchor = at && by === "pointer" && (await find(at))[0]?.anchor;
-    if (anchor) chosen.value = anchor;
+    if (item?.anchor && by === "pointer") chosen.value = item.anchor;
+    if (item && (item.pixel || (by === "enter" && item.parts?.[0])))
+      await attempt(() => askAbout(machine, item, shown?.isMidFrame));
   };
 
   const figures = useRef<HTMLDivElement>(null);
@@ -57,7 +62,7 @@ function Viewer({ machine, view, settings }: PanelProps & { view: ViewName; sett
   return (
     <>
       <div class="row">
-        {shown && <Options shown={shown} settings={settings} isRunning={isRunning} />}
+        {shown && view !== "pixels" && <Options shown={shown} settings={settings} isRunning={isRunning} />}
         <MenuSelect
           label="Zoom"
           menu={{ options: ZOOMS, chosen: zoom.value }}
@@ -91,7 +96,7 @@ function Viewer({ machine, view, settings }: PanelProps & { view: ViewName; sett
           </p>
         )}
       </div>
-      <Details machine={machine} findings={findings} />
+      <Details machine={machine} findings={findings} isMidFrame={shown?.isMidFrame} />
     </>
   );
 }
@@ -100,10 +105,13 @@ export function Panel({ machine }: PanelProps) {
   const settings = useSignal(USUAL_SETTINGS);
   const view = (openView.value in VIEWS ? openView.value : "sprites") as ViewName;
   return (
-    <div class="graphics">
-      <Tabs label="View" tabs={VIEWS} chosen={openView}>
-        <Viewer key={view} machine={machine} view={view} settings={settings} />
-      </Tabs>
-    </div>
+    <>
+      <div class="graphics">
+        <Tabs label="View" tabs={VIEWS} chosen={openView}>
+          <Viewer key={view} machine={machine} view={view} settings={settings} />
+        </Tabs>
+      </div>
+      <OriginView machine={machine} />
+    </>
   );
 }

@@ -12,6 +12,8 @@ import { PageButtons } from "../common/page-buttons.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
 import { useLive } from "../common/use-live.ts";
 import { goToWriter } from "../debugger/moves.ts";
+import { askOrigin } from "../origin/inquiry.ts";
+import { OriginView } from "../origin/origin-view.tsx";
 
 const PAGE = COLUMNS * 12;
 
@@ -64,6 +66,8 @@ export function HexView({ machine }: PanelProps) {
     const { notes = [] } = hex ? await callOn<{ notes?: string[] }>(machine, "memory", write) : {};
     writeNote.value = notes.join(" ");
   };
+  const byte = { region: region.name, offset };
+  const title = `The byte at $${hexDigits(baseOf(region) + offset, 4)} of ${region.name}`;
   const start = offset - (offset % PAGE);
   return (
     <>
@@ -82,9 +86,15 @@ export function HexView({ machine }: PanelProps) {
         <input name="address" aria-label="Address in hex" value={hexDigits(baseOf(region) + offset, 4)} />
         <Field name="hex" label="Bytes to write" hint="Bytes to write" />
         <button type="submit">Go or write</button>
-        <Button onClick={() => goToWriter(machine, { region: region.name, offset })}>Who wrote this?</Button>
       </Form>
+      <div class="row">
+        <Button onClick={() => goToWriter(machine, byte)}>Who wrote this?</Button>
+        <Button onClick={() => askOrigin(machine, { title, subjects: [byte] })}>
+          Where did this come from?
+        </Button>
+      </div>
       {writeNote.value && <p class="quiet">{writeNote.value}</p>}
+      <OriginView machine={machine} />
     </>
   );
 }

@@ -1,6 +1,7 @@
 import type { PanelProps } from "../common/panel-props.ts";
 import { HexView } from "./hex-view.tsx";
 import { RamSearch } from "./ram-search.tsx";
+import { VariableFinder } from "./variable-finder.tsx";
 import { Variables } from "./variables.tsx";
 import { WatchList } from "./watch-list.tsx";
 
@@ -12,6 +13,8 @@ export function Panel({ machine }: PanelProps) {
       <Variables machine={machine} />
       <h2>Watch</h2>
       <WatchList machine={machine} />
+      <h2>Find a number that the screen shows</h2>
+      <VariableFinder machine={machine} />
       <h2>Search RAM</h2>
       <RamSearch machine={machine} />
     </>

@@ -1,10 +1,12 @@
 import { formatAddress } from "../../../worker/base/hex.ts";
 import type { RomPlace } from "../../../worker/features/patching/places.ts";
+import type { RomVisit } from "../../actions/show-rom.ts";
 import { Field, type Fields, Form } from "../../ui/controls.tsx";
 import { COLUMNS, HexTable, pairsOf } from "../common/hex-table.tsx";
 import { PageButtons } from "../common/page-buttons.tsx";
-import { act, callRomPatch, useRomPatch } from "./calls.ts";
+import { callRomPatch, useRomPatch } from "./calls.ts";
 import type { EditorProps } from "./finder.tsx";
+import { useMovingWrite } from "./move-offer.tsx";
 import { bare, describePlace } from "./spelling.ts";
 
 const PAGE = COLUMNS * 6;
@@ -12,15 +14,23 @@ const TEXT_BYTES = 24;
 
 type Read = RomPlace & { hex: string; was?: string; text?: string };
 
-function Bytes({ machine, cursor }: EditorProps) {
+interface Props extends EditorProps {
+  size: number;
+  /** The bytes that a link from elsewhere led to. */
+  marked: RomVisit | undefined;
+}
+
+function Bytes({ machine, cursor, marked }: Props) {
   const first = cursor.value - (cursor.value % PAGE);
   const { value } = useRomPatch<Read>(machine, { op: "read", offset: first, length: PAGE }, [first]);
   if (!value) return null;
   const original = pairsOf(value.was ?? value.hex);
+  const isMarked = (offset: number) =>
+    marked && offset >= marked.offset && offset < marked.offset + (marked.length ?? 1);
   const cells = pairsOf(value.hex).map((byte, at) => ({
     byte,
     offset: Number(value.offset) + at,
-    look: byte === original[at] ? "" : "changed",
+    look: byte !== original[at] ? "changed" : isMarked(Number(value.offset) + at) ? "marked" : "",
   }));
   const heading = (offset: number) => bare(formatAddress(offset));
   const choose = (offset: number) => (cursor.value = offset);
@@ -36,7 +46,7 @@ function parsePlace(text: string): Record<string, string> {
   return /^(0x)?[\da-f]+$/i.test(text) ? { offset: `0x${text.replace(/^0x/i, "")}` } : { address: text };
 }
 
-export function RomEditor(props: EditorProps & { size: number }) {
+export function RomEditor(props: Props) {
   const { machine, cursor, table, size } = props;
   const offset = cursor.value;
   const { value: here, error } = useRomPatch<Read>(
@@ -48,8 +58,9 @@ export function RomEditor(props: EditorProps & { size: number }) {
     const found = await callRomPatch<Read>(machine, { op: "read", ...parsePlace(place.trim()) });
     cursor.value = Number(found.offset);
   };
-  const write = ({ content, kind }: Fields) =>
-    act(machine, {
+  const { write, offer } = useMovingWrite(props);
+  const submit = ({ content, kind }: Fields) =>
+    write({
       op: "write",
       offset,
       ...(kind === "text" ? { text: content, table: table.value } : { hex: content }),
@@ -79,7 +90,7 @@ export function RomEditor(props: EditorProps & { size: number }) {
           <span>{here.text}</span>
         </p>
       )}
-      <Form clears onSubmit={write}>
+      <Form clears onSubmit={submit}>
         <Field name="content" required label="What to write" hint="What to write here" />
         <button type="submit" name="kind" value="hex">
           Write bytes
@@ -88,6 +99,7 @@ export function RomEditor(props: EditorProps & { size: number }) {
           Write text
         </button>
       </Form>
+      {offer}
     </>
   );
 }

@@ -23,7 +23,13 @@ function tileUnder({ set, tile, tiles = [[tile]], flipX, flipY }: Placement, poi
   const length = increment / 8;
   return {
     number,
-    part: { part: "tile", ...set.place, offset: set.place.offset + number * length, length } as const,
+    part: {
+      part: "tile",
+      ...set.place,
+      offset: set.place.offset + number * length,
+      length,
+      format: set.format,
+    } as const,
   };
 }
 

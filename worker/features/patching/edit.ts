@@ -172,7 +172,7 @@ export async function apply(context: MachineContext, args: FileInput & { header?
     );
   });
   const { notes, ...result } = await copy.replace(context, patched.bytes, {
-    label: `apply of ${patch.name}`,
+    label: `patch ${patch.name}`,
   });
   return { size: patched.bytes.length, ...result, notes: [...patched.notes, ...notes] };
 }
@@ -186,5 +186,5 @@ export async function tryLive(context: MachineContext, args: { copy?: string }) 
       'This working copy has edits of its own. Op "revert" moves them to the bin first.',
       409,
     );
-  return copy.replace(context, bytes, { label: "try", claims });
+  return copy.replace(context, bytes, { label: "taking up of another copy", claims });
 }

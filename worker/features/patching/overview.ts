@@ -5,6 +5,8 @@ import { formatAddress } from "../../base/hex.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { countChanged, differences } from "../../engine/journal/differences.ts";
 import { reportChecksums } from "../../engine/media/checksums.ts";
+import { describeMaker } from "../../engine/storage/actor.ts";
+import { type EditStep, workingCopies } from "../../engine/storage/records.ts";
 import { hashesOf } from "./hashes.ts";
 import { RomPlaces } from "./places.ts";
 import { otherCopies } from "./stored-copies.ts";
@@ -18,7 +20,7 @@ const CHANGE_GAP = 2;
 const RESERVED_CHARACTERS = 1500;
 
 /** What `romPatch` op "info" answers. */
-export async function overviewOf({ timeline }: MachineContext, page: PageRequest) {
+export async function overviewOf({ timeline, session }: MachineContext, page: PageRequest) {
   const copy = await WorkingCopy.open(timeline);
   const { bytes, base, layout } = copy;
   const places = new RomPlaces(copy);
@@ -33,6 +35,9 @@ export async function overviewOf({ timeline }: MachineContext, page: PageRequest
   const parts = Object.entries(layout.parts?.(bytes) ?? {}).filter(([, { length }]) => length > 0);
   const hooks = copy.claims.flatMap(({ hook }) => (hook ? places.name(hook.offset, hook.address) : []));
   const others = await otherCopies(timeline.run);
+  const { undo = [], redo = [] } = (await workingCopies.get(timeline.run.id))?.history ?? {};
+  const describeStep = (step: EditStep | undefined) =>
+    step && { edit: step.label, by: describeMaker(step.by, session) };
   return {
     title: timeline.run.title,
     size: bytes.length,
@@ -42,12 +47,17 @@ export async function overviewOf({ timeline }: MachineContext, page: PageRequest
         ? parts.map(([name, { offset, length }]) => ({ name, offset: formatAddress(offset), length }))
         : undefined,
     tileFormat: copy.tileFormat,
+    packedFormats: layout.compressions?.map(({ name }) => name),
     checksums: reportChecksums(layout, bytes),
     base: { ...hashesOf(base.bytes), file: base.file },
     changed: countChanged(base.bytes, bytes),
     ...position,
     changes: items,
     hooks: hooks.length > 0 ? hooks.slice(-SHOWN_HOOKS) : undefined,
+    history:
+      undo.length + redo.length > 0
+        ? { undo: describeStep(undo.at(-1)), redo: describeStep(redo.at(-1)) }
+        : undefined,
     otherCopies: others.length > 0 ? others : undefined,
     ...copy.liveness(),
   };

@@ -35,6 +35,8 @@ export function checkTextFits(
     if (isAllowed || isInPadding) return [`It replaced ${overrun}.`];
     throw new CallError(
       `Those ${text.length} bytes would overwrite ${overrun}. Shorten the text, or give "move": true to put it in free space and change its pointers. To overwrite them anyway, give "length": ${text.length}.`,
+      400,
+      { canMove: true },
     );
   }
   return notesOnRest(table, old.subarray(text.length, text.length + SHOWN_REST), text);

@@ -25,6 +25,8 @@ export async function writePacked(
   if (fields.length > (fields.room ?? fields.length))
     throw new CallError(
       `Packed as tightly as it can be, that is ${fields.length} bytes, and there is room for ${fields.room}. Make it plainer, or give "move": true to put it in free space and change its pointers.`,
+      400,
+      { canMove: true },
     );
   if (offset + bytes.length > limits.romBytes)
     throw new CallError(`A ROM can be ${megabytes(limits.romBytes)} at most.`, 413);

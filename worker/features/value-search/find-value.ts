@@ -111,7 +111,7 @@ export async function findValue(context: MachineContext, args: FindRequest) {
   const observations = checked(context, args.values);
   const place = optionalPlace(timeline, args);
   const replays = new Replays(context, args.timeBudget);
-  const { ranked, listed, writers, picture } = await timeline.temporarily(async () => {
+  const { ranked, listed, writers, frame, picture } = await timeline.temporarily(async () => {
     const sampled = await sample(replays, observations, place, args.length);
     const candidates = replays.stopped ? [] : await findCandidates(sampled, emulator.bus.endian);
     const ranked = candidates.length > 0 ? await rank(replays, candidates, sampled) : [];
@@ -121,7 +121,7 @@ export async function findValue(context: MachineContext, args: FindRequest) {
     const writers = await describeMatches(replays, listed);
     const frame = doubtOf(ranked, observations, emulator.bus)?.frame;
     if (frame !== undefined) await replays.seek(frame);
-    return { ranked, listed, writers, picture: frame === undefined ? undefined : timeline.picture() };
+    return { ranked, listed, writers, frame, picture: frame === undefined ? undefined : timeline.picture() };
   });
   emulator.debug.show(timeline.journal.position);
   const { bus } = emulator;
@@ -139,5 +139,11 @@ export async function findValue(context: MachineContext, args: FindRequest) {
   const note = stopped
     ? 'It stopped before it had weighed the matches. Give frames that are closer together, or a larger "timeBudget".'
     : doubtOf(ranked, observations, bus)?.note;
-  return { matches, stopped, notes: notesIfAny([note]), images: picture && !stopped ? [pngOf(picture)] : [] };
+  return {
+    matches,
+    stopped,
+    tellingFrame: stopped ? undefined : frame,
+    notes: notesIfAny([note]),
+    images: picture && !stopped ? [pngOf(picture)] : [],
+  };
 }

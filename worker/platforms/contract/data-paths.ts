@@ -4,6 +4,7 @@ import type { Bus } from "../../base/memory/bus.ts";
 import type { Region } from "../../base/memory/map.ts";
 import type { BusMaster } from "../../cores/instrumentation/description.ts";
 import type { Core } from "../../cores/libretro/core.ts";
+import type { TileLayoutName } from "../../formats/pictures/tile-layouts.ts";
 import type { Point, RegionOffset, TileLayer } from "./video-chip.ts";
 
 /** Names one byte that can hold a value: of memory, of the ROM file, of a register or of a latch. */
@@ -67,6 +68,8 @@ export interface Hardware {
 export interface PixelPart extends RegionOffset {
   part: "tile" | "bitmap" | "map" | "sprite" | "colour";
   length: number;
+  /** Only a tile has one. */
+  format?: TileLayoutName;
 }
 
 /** What is drawn at a pixel, and the bytes that make it. */

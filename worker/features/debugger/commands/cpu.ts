@@ -127,6 +127,7 @@ export async function trace(
   const lines = all.map(({ line, registers, time, spent }) => ({
     ...debug.code.place(line),
     text: line.text,
+    comment: debug.timeline.symbols.commentAt(line.pc, line.romOffset),
     ...(spent && showCycles(spent)),
     scanline: time.scanline,
     dot: time.dot,

@@ -1,9 +1,10 @@
 /** What the page's Graphics panel asks for, and what it is given to show. */
 import type { Picture } from "../../../formats/pictures/picture.ts";
+import type { PixelPart } from "../../../platforms/contract/data-paths.ts";
 import type { Point, RegionOffset } from "../../../platforms/contract/video-chip.ts";
 import { times } from "../../../platforms/shared/scene-parts.ts";
 
-export type ViewName = "sprites" | "tiles" | "palette" | "background" | "grid";
+export type ViewName = "sprites" | "tiles" | "palette" | "background" | "grid" | "pixels";
 
 /** A name that the scene no longer has, as after a change of mode, is treated as if none were given. */
 export interface ViewRequest {
@@ -60,6 +61,10 @@ export interface GraphicsItem {
   boxes: Record<string, Box>;
   /** Where to find it again once it has moved. */
   anchor?: FigurePoint;
+  /** The bytes of memory that make it. */
+  parts?: PixelPart[];
+  /** This is set if it is a pixel of the screen. */
+  pixel?: Point;
 }
 
 /** The choices for one of the request's fields: a label for each value, and the value in use. */

@@ -10,6 +10,7 @@ import { snapshotVideo, type VideoSnapshot } from "../snapshot.ts";
 import type { FigurePoint, GraphicsItem, View, ViewName, ViewRequest } from "./figures.ts";
 import { backgroundView, gridView } from "./layers.ts";
 import { paletteView } from "./palette.ts";
+import { pixelsView } from "./pixels.ts";
 import { spritesView } from "./sprites.ts";
 import { tilesView } from "./tiles.ts";
 
@@ -17,6 +18,8 @@ export interface ShownView extends Omit<View, "find"> {
   view: ViewName;
   /** This is left out if the console has no tile hardware. */
   chip?: { mode: string; lines: number; followsBeam: boolean } | undefined;
+  /** Whether it shows the chip as it was in mid-frame, which memory may no longer match. */
+  isMidFrame: boolean;
   notes: string[];
 }
 
@@ -41,12 +44,14 @@ async function viewOf(machine: Machine, request: ViewRequest): Promise<ShownView
   // Searching a large ROM for a tile would make play stutter too.
   const rom = player.isRunning ? new Uint8Array() : emulator.rom;
   const sources = { scene: snapshot?.scene, bus: emulator.bus, rom, romFormat: chip?.romFormat ?? "1bpp" };
+  const lookup = { rom, emulator, entries: (await emulator.platform.dataPaths()).dataPaths.entries };
   const views: Record<ViewName, () => View | undefined> = {
-    sprites: () => snapshot && spritesView(snapshot, rom),
+    sprites: () => snapshot && spritesView(snapshot, lookup),
     tiles: () => tilesView(sources, request),
-    palette: () => snapshot && paletteView(snapshot.scene),
-    background: () => snapshot && backgroundView(snapshot, request, rom),
-    grid: () => snapshot && gridView(snapshot, request, rom),
+    palette: () => snapshot && paletteView(snapshot.scene, lookup),
+    background: () => snapshot && backgroundView(snapshot, request, lookup),
+    grid: () => snapshot && gridView(snapshot, request, lookup),
+    pixels: () => pixelsView(timeline.picture()),
   };
   const view = views[request.view]() ?? {
     summary: `The ${emulator.platform.name} has no tile hardware to show here. Tiles draws any of its memory.`,
@@ -63,6 +68,8 @@ async function viewOf(machine: Machine, request: ViewRequest): Promise<ShownView
       lines: snapshot.picture.height,
       followsBeam: !!chip?.raster,
     },
+    isMidFrame:
+      line !== undefined || snapshot?.bands.some(({ instruction }) => instruction !== undefined) === true,
     notes: [
       ...(snapshot?.scene.enabled === false ? ["The display is switched off."] : []),
       ...(snapshot?.notes ?? []),

@@ -16,6 +16,7 @@ import { drawSprite, joinTiles } from "../../../platforms/shared/compositor.ts";
 import { locateTile } from "../pixel-view.ts";
 import { describeSprite } from "../sprite-view.ts";
 import type { Facts, GraphicsItem, Size } from "./figures.ts";
+import { cellParts, type Lookup, spriteParts } from "./parts.ts";
 
 export const pointText = ({ x, y }: Point) => `${x}, ${y}`;
 export const sizeText = ({ width, height }: Size) => `${width} × ${height}`;
@@ -47,7 +48,7 @@ function placementFacts(placement: Placement, rom: Uint8Array): Facts {
 const wordsOf = (name: string) =>
   name.charAt(0).toUpperCase() + name.slice(1).replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
 
-export function spriteItem(sprite: Sprite, scene: Scene, rom: Uint8Array): Omit<GraphicsItem, "boxes"> {
+export function spriteItem(sprite: Sprite, scene: Scene, lookup: Lookup): Omit<GraphicsItem, "boxes"> {
   const { hidden, linesLost } = describeSprite(sprite, scene);
   const details = Object.entries({ ...sprite.details, linesLost }).map(([name, value]) => [
     wordsOf(name),
@@ -59,15 +60,16 @@ export function spriteItem(sprite: Sprite, scene: Scene, rom: Uint8Array): Omit<
     facts: {
       Position: pointText(sprite),
       Size: sizeText(sprite),
-      ...placementFacts(sprite, rom),
+      ...placementFacts(sprite, lookup.rom),
       Matrix: sprite.matrix && matrixText(sprite.matrix),
       ...Object.fromEntries(details),
     },
+    parts: spriteParts(sprite, lookup),
   };
 }
 
 /** `point` is a pixel of the layer. */
-export function cellItem(layer: TileLayer, point: Point, rom: Uint8Array): Omit<GraphicsItem, "boxes"> {
+export function cellItem(layer: TileLayer, point: Point, lookup: Lookup): Omit<GraphicsItem, "boxes"> {
   const [column, row] = [Math.floor(point.x / layer.cellWidth), Math.floor(point.y / layer.cellHeight)];
   const placement = layer.cell(column, row);
   const colours = placement.palette.colours.map((colour, index) =>
@@ -76,6 +78,7 @@ export function cellItem(layer: TileLayer, point: Point, rom: Uint8Array): Omit<
   return {
     title: `Layer ${layer.name}, column ${column}, row ${row}`,
     picture: paint(joinTiles(placement), colours),
-    facts: placementFacts(placement, rom),
+    facts: placementFacts(placement, lookup.rom),
+    parts: cellParts(placement, layer, lookup),
   };
 }

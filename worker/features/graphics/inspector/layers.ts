@@ -23,6 +23,7 @@ import {
   wholeOf,
 } from "./figures.ts";
 import { cellItem, matrixText, pointText, sizeText, spriteItem } from "./items.ts";
+import type { Lookup } from "./parts.ts";
 import { spritesAt } from "./sprites.ts";
 
 const [MAP, SCREEN] = ["Layer", "Screen"];
@@ -52,18 +53,26 @@ function summaryOf(layer: Layer): string {
 }
 
 /** `point` is a pixel of the layer. */
-function itemIn(layer: Layer, point: Point, rom: Uint8Array): Omit<GraphicsItem, "boxes"> {
-  if (layer.kind === "tiles") return cellItem(layer, point, rom);
+function itemIn(layer: Layer, point: Point, lookup: Lookup): Omit<GraphicsItem, "boxes"> {
+  if (layer.kind === "tiles") return cellItem(layer, point, lookup);
   const colour = layer.colourAt(point.x, point.y);
   const offset = layer.place.offset + ((point.y * layer.width + point.x) * layer.bitsPerPixel) / 8;
   return {
     title: `Layer ${layer.name}, pixel ${pointText(point)}`,
     picture: new Drawing(1, 1, colour),
     facts: { "Shown as": colour ? `#${rgbText(colour)}` : "transparent", Entry: { ...layer.place, offset } },
+    parts: [
+      {
+        part: "bitmap",
+        ...layer.place,
+        offset: Math.floor(offset),
+        length: Math.ceil(layer.bitsPerPixel / 8),
+      },
+    ],
   };
 }
 
-export function backgroundView({ scene, bands }: VideoSnapshot, request: ViewRequest, rom: Uint8Array): View {
+export function backgroundView({ scene, bands }: VideoSnapshot, request: ViewRequest, lookup: Lookup): View {
   const { layer, menus } = chooseLayer(scene, request.layer);
   if (!layer) return NO_LAYERS;
   const step = cellSize(layer);
@@ -75,7 +84,7 @@ export function backgroundView({ scene, bands }: VideoSnapshot, request: ViewReq
     figures: [{ name: MAP, picture: drawLayer(layer, scene.backdrop), step, marks, rules }],
     find: (spot) =>
       spot.x < layer.width && spot.y < layer.height
-        ? [{ ...itemIn(layer, spot, rom), boxes: { [MAP]: cellBox(spot, step) } }]
+        ? [{ ...itemIn(layer, spot, lookup), boxes: { [MAP]: cellBox(spot, step) } }]
         : [],
   };
 }
@@ -117,7 +126,7 @@ function onlyLayer({ scene, ...lines }: Band, name: string): Band {
   return { ...lines, scene: { ...scene, layers, spritesEnabled: false } };
 }
 
-export function gridView(snapshot: VideoSnapshot, request: ViewRequest, rom: Uint8Array): View {
+export function gridView(snapshot: VideoSnapshot, request: ViewRequest, lookup: Lookup): View {
   const { scene, bands } = snapshot;
   const { layer, menus } = chooseLayer(scene, request.layer);
   if (!layer) return NO_LAYERS;
@@ -149,11 +158,14 @@ export function gridView(snapshot: VideoSnapshot, request: ViewRequest, rom: Uin
         const shown = shownLayer(band, each.name);
         const point = shown && layerPoint(shown, spot.x, spot.y);
         return point
-          ? { ...itemIn(shown, point, rom), boxes: { [SCREEN]: boxOnScreen(shown, spot, point) } }
+          ? { ...itemIn(shown, point, lookup), boxes: { [SCREEN]: boxOnScreen(shown, spot, point) } }
           : [];
       });
       const { sprites } = request.alone ? { sprites: [] } : spritesAt(snapshot, spot);
-      return [...cells, ...sprites.map((sprite) => ({ ...spriteItem(sprite, band.scene, rom), boxes: {} }))];
+      return [
+        ...cells,
+        ...sprites.map((sprite) => ({ ...spriteItem(sprite, band.scene, lookup), boxes: {} })),
+      ];
     },
   };
 }

@@ -2,10 +2,11 @@
 
 import { hexDigits } from "../../../base/hex.ts";
 import { Drawing } from "../../../formats/pictures/drawing.ts";
-import type { Palette, RegionOffset, Scene } from "../../../platforms/contract/video-chip.ts";
+import type { Scene } from "../../../platforms/contract/video-chip.ts";
 import { times } from "../../../platforms/shared/scene-parts.ts";
 import { rgbText } from "../palette-view.ts";
 import { cellBox, type View } from "./figures.ts";
+import { colourParts, type Lookup } from "./parts.ts";
 
 const FIGURE = "Colours";
 const COLUMNS = 16;
@@ -13,15 +14,7 @@ const SWATCH = { width: 16, height: 16 };
 /** The palettes' names take up the width of this many swatches. */
 const MARGIN = 3;
 
-/** Finds a colour in memory. The distance between the first two palettes gives the size of a colour. */
-function placeOf({ palettes }: Scene, { place, raw }: Palette, index: number): RegionOffset | undefined {
-  const [first, second] = palettes;
-  const stride = (second?.place?.offset ?? 0) - (first?.place?.offset ?? 0);
-  const offset = Math.floor((index * Math.max(stride, 0)) / raw.length);
-  return place && { ...place, offset: place.offset + offset };
-}
-
-export function paletteView(scene: Scene): View {
+export function paletteView(scene: Scene, lookup: Lookup): View {
   const rows = scene.palettes.flatMap((palette) =>
     times(Math.ceil(palette.colours.length / COLUMNS), (row) => ({ palette, first: row * COLUMNS })),
   );
@@ -42,6 +35,7 @@ export function paletteView(scene: Scene): View {
       if (!row || colour === undefined) return [];
       const { palette } = row;
       const index = row.first + column;
+      const parts = colourParts(palette, index, lookup);
       const digits = palette.raw.some((value) => value > 0xff) ? 4 : 2;
       return [
         {
@@ -50,8 +44,9 @@ export function paletteView(scene: Scene): View {
           facts: {
             Value: `$${hexDigits(palette.raw[index] ?? 0, digits)}`,
             "Shown as": `#${rgbText(colour)}`,
-            Entry: placeOf(scene, palette, index),
+            Entry: parts[0] && { region: parts[0].region, offset: parts[0].offset },
           },
+          parts,
           boxes: { [FIGURE]: cellBox({ x: (MARGIN + column) * width, y }, SWATCH) },
         },
       ];

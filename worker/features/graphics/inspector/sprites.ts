@@ -17,6 +17,7 @@ import {
   wholeOf,
 } from "./figures.ts";
 import { spriteItem } from "./items.ts";
+import type { Lookup } from "./parts.ts";
 
 const [SCREEN, TABLE] = ["Screen", "Sprite table"];
 const COLUMNS = 12;
@@ -58,13 +59,13 @@ export function spritesAt({ bands }: VideoSnapshot, spot: FigurePoint) {
   return { scene, sprites: found.flatMap((it) => ("sprite" in it && scene.sprites[it.sprite]) || []) };
 }
 
-export function spritesView(snapshot: VideoSnapshot, rom: Uint8Array): View {
+export function spritesView(snapshot: VideoSnapshot, lookup: Lookup): View {
   const { scene, picture } = snapshot;
   const shown = spritesOnScreen(scene);
   const itemOf = (sprite: Sprite, its: Scene): GraphicsItem => {
     const cell = cellOf(sprite);
     return {
-      ...spriteItem(sprite, its, rom),
+      ...spriteItem(sprite, its, lookup),
       boxes: { [SCREEN]: boxOf(sprite), [TABLE]: cell },
       anchor: { figure: TABLE, x: cell.x, y: cell.y },
     };

@@ -15,6 +15,7 @@ import { colouringInUse, colouringNamed, GREY } from "../tile-view.ts";
 import { cellsOf, placeText } from "../view.ts";
 import { cellBox, menuOf, ruled, type View, type ViewRequest, wholeOf } from "./figures.ts";
 import { paint, sizeText, tileFacts } from "./items.ts";
+import { tileParts } from "./parts.ts";
 
 const FIGURE = "Tiles";
 const REGION = "region:";
@@ -107,6 +108,7 @@ export function tilesView({ scene, bus, rom, romFormat }: TileSources, request: 
           title: `Tile $${hexDigits(tile)}`,
           picture: draw(tile),
           facts,
+          parts: tileParts(place, name, [tile]),
           boxes: { [FIGURE]: cellBox(spot, step) },
         },
       ];
