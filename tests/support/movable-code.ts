@@ -128,7 +128,7 @@ const ARM = `
 
 const THUMB = `
   .thumb
-  start: mov r3, lr
+  start: push {lr}
          movs r2, #0
   at1:   adcs r0, r2
          ldr r1, table
@@ -154,15 +154,24 @@ const THUMB = `
          adds r0, #3
          adds r0, #3
          adds r0, #3
+         adds r0, #3
+  at6:   adds r0, #5
+         bl inline
+         .hword 0xde00
   at5:   adds r0, #4
          adds r0, #4
          adds r0, #4
          adds r0, #4
          adds r0, #4
          b last
-  twice: add r0, lr
+  twice: lsls r0, r0, #1
          bx lr
-  last:  bx r3
+  inline: mov r3, lr
+         adds r3, #2
+         bx r3
+  last:  pop {r1}
+         mov lr, r1
+         bx lr
   .balign 4
   table: .word 5`;
 
@@ -210,9 +219,12 @@ const onGba = {
   inputs: [{ r0: 1 }, { r0: 0x80000000 }],
 };
 
-/** `call` calls the routine from the probe's code, and `clobbering` changes registers that it needs. */
+/**
+ * `call` calls the routine from the probe's code, and `clobbering` changes registers that it needs.
+ * The probes' interrupts change registers too, so `inputs` and `write` turn them off.
+ */
 export const MOVABLE_CODE = {
-  6502: { ...onMos, platform: "nes", source: mos() },
+  6502: { ...onMos, platform: "nes", source: mos(), write: [{ address: 0x2000, hex: "00" }] },
   huc6280: {
     ...onMos,
     platform: "pce",
@@ -229,7 +241,12 @@ export const MOVABLE_CODE = {
     ],
   },
   sm83: { ...onZilog, platform: "gb", source: zilog("") },
-  z80: { ...onZilog, platform: "sms", source: zilog("ld b, 2\nagain: inc a\nat10: inc a\ndjnz again") },
+  z80: {
+    ...onZilog,
+    platform: "sms",
+    inputs: onZilog.inputs.map((registers) => ({ ...registers, iff1: 0 })),
+    source: zilog("ld b, 2\nagain: inc a\nat10: inc a\ndjnz again"),
+  },
   68000: {
     platform: "genesis",
     source: M68000,

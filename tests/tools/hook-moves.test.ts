@@ -1,36 +1,35 @@
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { romPatchOf } from "../support/hooking.ts";
 import { MOVABLE_CODE } from "../support/movable-code.ts";
 import { probeOf } from "../support/probes.ts";
 import { probeRom } from "../support/roms.ts";
-import { casesOf } from "../support/tier.ts";
+import { slowTest } from "../support/tier.ts";
 import { useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
 
 /** Each case has a CPU, the offset of its routine, and that of the hooks' space if that is not left to romtab. */
-const CASES = casesOf(
-  [["6502", 0x5010]],
-  [
-    ["huc6280", 0x1000],
-    ["65816", 0x4000],
-    // A `jsr` cannot return to another bank.
-    ["65816", 0x4000, 0x9000, "at5"],
-    ["sm83", 0x2100],
-    ["z80", 0x2000],
-    ["68000", 0x4000],
-    ["68000", 0x4000, 0x18000],
-    ["arm", 0x1000],
-    ["thumb", 0x1000, 0x1200],
-    ["thumb", 0x1000, 0x8000],
-    ["thumb", 0x1000, 0x410000],
-  ],
-);
+const CASES = [
+  ["6502", 0x5010],
+  ["huc6280", 0x1000],
+  ["65816", 0x4000],
+  // A `jsr` cannot return to another bank.
+  ["65816", 0x4000, 0x9000, "at5"],
+  ["sm83", 0x2100],
+  ["z80", 0x2000],
+  ["68000", 0x4000],
+  ["68000", 0x4000, 0x18000],
+  ["arm", 0x1000],
+  ["thumb", 0x1000, 0x1200],
+  ["thumb", 0x1000, 0x8000],
+  // So long a jump would run past the call, into its data.
+  ["thumb", 0x1000, 0x410000, "at6"],
+];
 
-test.for(CASES)(
+slowTest.for(CASES)(
   "on the %s, moved instructions leave every register and flag as they would (%i %i)",
   async ([cpu, offset, space, refused]) => {
-    const { platform, source, call: callOf, inputs } = MOVABLE_CODE[cpu];
+    const { platform, source, call: callOf, inputs, write } = MOVABLE_CODE[cpu];
     const { bootFrames, debug } = probeOf(platform);
     const call = tab.session("agent");
     const rom = romPatchOf(call);
@@ -46,13 +45,13 @@ test.for(CASES)(
     const results = async () => {
       const all = [];
       for (const registers of inputs) {
-        const { returned, leftAt, registers: left } = await call("cpu", { op: "call", address, registers });
-        all.push({ returned, leftAt, ...left });
+        const { returned, registers: left } = await call("cpu", { op: "call", address, registers, write });
+        all.push({ returned, ...left, r: "counts the Z80's fetches" });
       }
       return all;
     };
     const expected = await results();
-    expect(expected, JSON.stringify(expected)).toMatchObject([{ returned: true }, { returned: true }]);
+    expect(expected).toMatchObject([{ returned: true }, { returned: true }]);
     expect(expected[0]).not.toEqual(expected[1]);
 
     const sites = Object.keys(labels).filter((name) => /^at\d/.test(name) && name !== refused);

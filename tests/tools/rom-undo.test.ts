@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
+import { romPatchOf } from "../support/hooking.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
 const SPARE = 0x7000;
 
-const romPatchOf = (call) => (op, args) => call("romPatch", { op, ...args });
 const spare = async (rom) => (await rom("read", { offset: SPARE, length: 3 })).hex;
 
 test("edits are undone and redone one by one, across a reload and a boot", async () => {
