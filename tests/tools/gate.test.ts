@@ -95,6 +95,7 @@ test("an op whose path is not a file to read takes overwrite", () => {
     "build scaffold",
     "build status",
     "build unwatch",
+    "romPatch hook",
     "script",
     "symbols declare",
   ]);

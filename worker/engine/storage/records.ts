@@ -151,6 +151,8 @@ export interface HookSite extends Extent {
   displaced: Uint8Array;
   /** The address of each displaced instruction but the first, and that of its copy. `isReturn` if a call precedes it. */
   moves: { from: number; to: number; isReturn: boolean }[];
+  /** The addresses in the hook's code that its calls return to. */
+  returns: number[];
 }
 
 /** Space in a working copy that an edit has taken for a hook's code or a moved string. */

@@ -9,7 +9,7 @@ export const CONDITIONS = "eq ne cs cc mi pl vs vc hi ls ge lt gt le".split(" ")
 const PIPELINE = 8;
 
 const WRITES: [RegExp, string][] = [
-  [/^(?!st|cm[pn]|tst|teq|msr|b(?!ic)|ldm|svc|swi|nop)\w+ (r\d+|sp|lr)/, "$1"],
+  [/^(?!mov r8, r8$|mov r0, r0$|st|cm[pn]|tst|teq|msr|b(?!ic)|ldm|svc|swi|nop)\w+ (r\d+|sp|lr)/, "$1"],
   [/^[us]m(?:ull|lal)\w* \w+, (\w+)/, "$1"],
   [/\[(\w+)(?:[^\]]*\]!|\], )/, "$1"],
   [/^(?:ld|st)m\w* (r\d+)!/, "$1"],

@@ -97,7 +97,9 @@ function planOrExplain(
     const [address, offset] = [nearest?.address, nearest?.offset].map(
       (at) => at !== undefined && formatAddress(at),
     );
-    const advice = nearest ? ` The nearest address that works is ${address} (offset ${offset}).` : "";
+    const advice = nearest
+      ? ` The nearest address that works is ${address} (offset ${offset}).`
+      : " None nearby works either.";
     throw new CallError(
       `There can be no hook at ${formatAddress(site.address)}: ${error.message}.${advice}`,
       409,
@@ -161,11 +163,7 @@ export async function hook(context: MachineContext, args: HookRequest) {
   const assembler = await GameAssembler.open(timeline, program);
   const chosen = args.space === undefined ? undefined : chosenSpace(free, state, args.space);
   const isLoaded = platform.addressMap(state.bytes).runsFromRam === true;
-  // A program that is loaded into RAM can be made longer too, but only the caller can know what lies after it.
-  const longer =
-    isLoaded && chosen
-      ? withEdits(state.bytes, [], chosen.offset + chosen.length + state.bytes.length)
-      : layout.grown?.(state.bytes, GROWTH);
+  const longer = layout.grown?.(state.bytes, GROWTH);
   const map = platform.addressMap(longer ?? state.bytes);
   const codeLayout = layout.code(state.bytes);
   const readBytes = log.flags.reduce((count, flags) => count + Number((flags & Logged.DATA) !== 0), 0);
@@ -187,12 +185,8 @@ export async function hook(context: MachineContext, args: HookRequest) {
     length: longer.length - state.bytes.length,
     fromStart: true,
   };
-  const choices = chosen
-    ? [[chosen]]
-    : [
-        ...["high", "medium"].map((level) => runs.filter(({ confidence }) => confidence === level)),
-        added ? [added] : [],
-      ];
+  const rated = (level: string) => runs.filter(({ confidence }) => confidence === level);
+  const choices = chosen ? [[chosen]] : [rated("high"), added ? [added] : [], rated("medium")];
   const plan = planOrExplain(game, siteAt(game, place, args.mode), code, free, choices, chosen);
 
   const { site, body, displaced, offset, address } = plan;
@@ -208,10 +202,11 @@ export async function hook(context: MachineContext, args: HookRequest) {
       jump,
       displaced: bytesIn(state.bytes, extent).slice(),
       moves: body.moves,
+      returns: body.lines.filter(isCall).map(({ pc, length }) => pc + length),
     },
   };
   const grows = offset + claim.length > state.bytes.length;
-  const edited = withEdits(grows && longer && !isLoaded ? longer : state.bytes, [
+  const edited = withEdits(grows && longer ? longer : state.bytes, [
     { offset, bytes: body.bytes },
     { offset: site.offset, bytes: jump },
   ]);

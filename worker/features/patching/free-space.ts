@@ -78,9 +78,12 @@ interface Survey {
   program: Program;
   log: CodeLog;
   /** What edits have taken, and what symbols name. */
-  taken: Extent[];
-  claims: Extent[];
+  edited: Extent[];
+  named: Extent[];
 }
+
+const isEdited = ({ edited }: Survey, { offset }: { offset: number }) =>
+  edited.some((extent) => overlaps(extent, { offset, length: 1 }));
 
 /** Whether code ends just before an offset, with a jump or a return. */
 function followsCode({ program }: Survey, offset: number): boolean {
@@ -92,12 +95,13 @@ function followsCode({ program }: Survey, offset: number): boolean {
 
 /** Lists what is used of a stretch of fill, with the margins that go with it. */
 function usedIn(survey: Survey, fill: Extent, margin: number): { used: Extent[]; isPointedInto: boolean } {
-  const { program, log, taken, claims } = survey;
-  const isClaimed = (offset: number) => claims.some((claim) => overlaps(claim, { offset, length: 1 }));
-  const used = taken.filter((extent) => overlaps(extent, fill));
+  const { program, log, edited, named } = survey;
+  const used = [...edited, ...named]
+    .filter((extent) => overlaps(extent, fill))
+    .map((extent) => ({ ...extent }));
   for (let at = fill.offset; at < fill.offset + fill.length; at++) {
     if ((log.flags[at] ?? 0) === 0 && program.kindAt(at) === "unknown") continue;
-    if (isClaimed(at)) continue;
+    if (isEdited(survey, { offset: at })) continue;
     const last = used.at(-1);
     const end = at + 1 + (followsCode(survey, at + 1) ? 0 : margin);
     if (last && last.offset <= at && at <= last.offset + last.length)
@@ -108,7 +112,7 @@ function usedIn(survey: Survey, fill: Extent, margin: number): { used: Extent[];
   for (const { to, kind } of program.referencesInto(fill.offset, fill.length)) {
     // A write to ROM is meant for a mapper, and a reference whose bank is unknown may be for another.
     const offset = to.romOffset ?? fill.offset + to.address - (program.addressOf(fill.offset) ?? Number.NaN);
-    if (isClaimed(offset) || !(offset >= fill.offset)) continue;
+    if (isEdited(survey, { offset }) || !(offset >= fill.offset)) continue;
     used.push({ offset, length: kind === "write" ? 1 : TABLE_REACH });
     isPointedInto ||= kind !== "write" && to.romOffset !== undefined;
   }
@@ -125,15 +129,22 @@ function runsIn(survey: Survey, rom: Uint8Array, part: Extent, isRam: boolean): 
     const margin = marginFor(fill);
     const isAfterCode = followsCode(survey, offset);
     const { used, isPointedInto } = usedIn(survey, stretch, margin);
+    const lastUse = used.reduce(
+      (last, use) => (isEdited(survey, use) ? last : Math.max(last, use.offset)),
+      offset,
+    );
     if (!isAfterCode && offset > part.offset) used.push({ offset, length: margin });
     if (!isPadding) used.push({ offset: offset + length - margin, length: margin });
-    const isGap = isAfterCode || (fill !== 0 && length >= SHORTEST_GAP);
-    const doubts = (isPadding ? 0 : isGap ? 1 : 2) + Number(isPointedInto);
-    // What is loaded into RAM may be variables, or graphics that no log sees being drawn.
-    const confidence = (!isRam && CONFIDENCES[doubts]) || "low";
     return without(stretch, used)
       .filter((run) => run.length >= SHORTEST_RUN)
-      .map((run) => ({ ...run, fill, confidence }));
+      .map((run): FreeRun => {
+        // Whatever lies before a part of the fill that is used is in the middle of data.
+        const isLast = run.offset >= lastUse;
+        const isGap = (isAfterCode && isLast) || (fill === 0xff && run.length >= SHORTEST_GAP);
+        const doubts = (isPadding && isLast ? 0 : isGap ? 1 : 2) + Number(isPointedInto);
+        // What is loaded into RAM may be variables, or graphics that no log sees being drawn.
+        return { ...run, fill, confidence: (!isRam && CONFIDENCES[doubts]) || "low" };
+      });
   });
 }
 
@@ -164,12 +175,7 @@ export async function freeRuns(
     ({ address, romOffset = map.offsetOf(address), size, isConstant }) =>
       romOffset === undefined || isConstant ? [] : { offset: romOffset, length: size ?? marginFor(0) },
   );
-  const survey = {
-    program,
-    log,
-    claims,
-    taken: [...claims, ...edits, ...named].map((extent) => ({ ...extent })),
-  };
+  const survey = { program, log, named, edited: [...claims, ...edits] };
   const { windowSize, ifSwitched } = layout.code(bytes);
   const reserved = reservedIn(layout, bytes);
   const isRam =
@@ -184,7 +190,9 @@ export async function freeRuns(
   const notes = [
     !isComplete &&
       "The time ran out before all of the play so far was checked, so no space is known to be safe. Call again to go on from there.",
-    isRam && "This program is loaded into RAM, where bytes that look unused may be variables or graphics.",
+    isRam &&
+      runs.length > 0 &&
+      "This program is loaded into RAM, where bytes that look unused may be variables or graphics.",
     !log.flags.some(Boolean) && "The game has not been played, so only its code says what is used.",
     ...blindSpots,
   ].filter((note) => note !== false);

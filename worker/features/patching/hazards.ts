@@ -36,9 +36,12 @@ function hazardsOf(
     if (!hook || seen.has(keyOf(claim)) || !isChanging(claim)) return [];
     seen.add(keyOf(claim));
     const vacated = { offset, length, address: hook.space };
-    if (!isRunning(hook)) return [{ site: hook, zone: [vacated], moves: [], vacated }];
+    const lost = { vacated, lostReturns: hook.returns };
+    // Space that is all one byte holds no code, as when the run has gone back to before the hook.
+    if (bytesIn(running, claim).every((byte) => byte === running[offset])) return [];
+    if (!isRunning(hook)) return [{ site: hook, zone: [vacated], moves: [], ...lost }];
     const moves = hook.moves.map((move) => ({ ...move, from: move.to, to: move.from }));
-    return [{ site: hook, zone: [vacated, interiorOf(hook)], moves, vacated }];
+    return [{ site: hook, zone: [vacated, interiorOf(hook)], moves, ...lost }];
   });
   return [...arriving, ...leaving];
 }

@@ -24,8 +24,9 @@ export interface Hazard {
   zone: Stretch[];
   /** The addresses in the zone that have a counterpart after the edit. */
   moves: HookSite["moves"];
-  /** The space of a hook that is being removed. */
+  /** The space of a hook that is being removed, and the addresses there that calls return to. */
   vacated?: Stretch;
+  lostReturns?: number[];
 }
 
 /** An interrupt returns within this many frames. */
@@ -140,17 +141,16 @@ function redirections(set: InstructionSet, { pc, returns, resumed }: Trial, haza
 }
 
 /** Whether the stack seems to hold the address of a call that is still running. */
-function awaitsReturn(set: InstructionSet, { returns }: Trial, { vacated, moves }: Hazard): boolean {
+function awaitsReturn(set: InstructionSet, { returns }: Trial, { lostReturns = [], moves }: Hazard): boolean {
   const { size, call } = returnsOf(set);
   const wrap = 2 ** (8 * size);
-  const isFar = ({ from, to, isReturn }: Hazard["moves"][number]) =>
-    isReturn && Math.floor(from / wrap) !== Math.floor(to / wrap);
-  return returns.some(({ value }) => {
-    const address = value - (call[0] ?? 0);
-    const isVacated =
-      vacated && address >= vacated.address % wrap && address < (vacated.address % wrap) + vacated.length;
-    return isVacated || moves.some((move) => isFar(move) && move.from % wrap === address);
-  });
+  const unmoved = moves.filter(
+    ({ from, to, isReturn }) => isReturn && Math.floor(from / wrap) !== Math.floor(to / wrap),
+  );
+  const awaited = [...lostReturns, ...unmoved.map(({ from }) => from)];
+  return awaited.some((address) =>
+    returns.some(({ value }) => call.some((bias) => value === (address + bias) % wrap)),
+  );
 }
 
 /** Returns the changes that make the edits safe, or the hazards that no change can make safe. */
@@ -164,16 +164,18 @@ export async function clearWay(
   const set = debug.code.instrumentation.instructionSet;
   const before = await tryOut(debug, hazards, () => {});
   if (!before) return { changes: [], blocking: [] };
-  const changes = hazards.flatMap((hazard) => redirections(set, before, hazard));
-  const after =
-    changes.length === 0
-      ? before
-      : await tryOut(debug, hazards, () => {
-          emulator.modify(withChange(emulator.mods, { kind: "rom", edits }));
-          for (const change of changes) emulator.debug.writeInside(change);
-        });
+  const redirected = hazards.filter((hazard) => redirections(set, before, hazard).length > 0);
+  const changes = redirected.flatMap((hazard) => redirections(set, before, hazard));
+  const withChanges = () => {
+    emulator.modify(withChange(emulator.mods, { kind: "rom", edits }));
+    for (const change of changes) emulator.debug.writeInside(change);
+  };
+  const after = redirected.length > 0 ? await tryOut(debug, redirected, withChanges) : undefined;
   const blocking = hazards
-    .filter((hazard) => !after || after.resumed.has(hazard) || awaitsReturn(set, after, hazard))
+    .filter((hazard) => {
+      const trial = redirected.includes(hazard) ? after : before;
+      return !trial || trial.resumed.has(hazard) || awaitsReturn(set, trial, hazard);
+    })
     .map((hazard) => ({ hazard, address: before.resumed.get(hazard) }));
   return { changes: blocking.length > 0 ? [] : changes, blocking };
 }

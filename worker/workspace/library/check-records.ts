@@ -47,7 +47,9 @@ const extent = z.object({ offset: whole, length: whole });
 const moves = z.array(z.object({ from: whole, to: whole }));
 const claims = z.array(
   extent.extend({
-    hook: extent.extend({ address: whole, space: whole, jump: bytes, displaced: bytes, moves }).optional(),
+    hook: extent
+      .extend({ address: whole, space: whole, jump: bytes, displaced: bytes, moves, returns: z.array(whole) })
+      .optional(),
   }),
 );
 const editSteps = z.array(z.object({ label: text, by: text, size: whole, edits: romEdits, claims }));
