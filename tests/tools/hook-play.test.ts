@@ -12,7 +12,7 @@ const [HOOKS, FRAMES, ROOM] = [12, 6, 64];
 /** Gives the probes that have no padding some. A Lynx program's header has its size. */
 function withRoom(id) {
   const probe = probeRom(id);
-  const more = { c64: ROOM, lynx: ROOM, gba: 0x2000 }[id] ?? 0;
+  const more = { c64: ROOM, lynx: ROOM, gba: 0x2000, genesis: 0x2000 }[id] ?? 0;
   const bytes = new Uint8Array(probe.length + more).fill(0xff);
   bytes.set(probe);
   if (id === "lynx") new DataView(bytes.buffer).setUint16(4, bytes.length);

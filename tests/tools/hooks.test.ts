@@ -135,7 +135,7 @@ test("free space leaves out what is read, pointed at or edited, and is not safe 
 const WAITS = {
   nes: { offset: 0x5010, asm: "wait: inx : inx : jmp wait" },
   gb: { offset: 0x2100, asm: "ei : nop : wait: halt : jr wait" },
-  genesis: { offset: 0x4000, asm: "wait: nop : nop : bra.s wait" },
+  genesis: { offset: 0x4000, asm: "wait: nop : nop : bra.s wait", space: 0x5000 },
   gba: { offset: 0x1000, asm: ".thumb : wait: nop : nop : nop : b wait", space: 0x3000 },
 };
 
@@ -206,11 +206,11 @@ slowTest.for([
       patched.sha1,
     );
     const { checksums, hooks } = await rom("info");
-    expect([checksums.map(({ isRight }) => isRight).includes(false), checksums[0].isRight, hooks.length]).toEqual([
-      false,
-      true,
-      1,
-    ]);
+    expect([
+      checksums.map(({ isRight }) => isRight).includes(false),
+      checksums[0].isRight,
+      hooks.length,
+    ]).toEqual([false, true, 1]);
     await step(30);
     const before = await peek(call, address);
     await step(7);

@@ -14,7 +14,7 @@ import {
   type SourceRequest,
   sourceOf,
 } from "../patching/assembling.ts";
-import { bytesIn, withoutHooks } from "../patching/claims.ts";
+import { bytesIn, overlaps, withoutHooks } from "../patching/claims.ts";
 import type { CopyState } from "../patching/edit-history.ts";
 import { type FreeSpace, freeRuns } from "../patching/free-space.ts";
 import { type RomPlaceRequest, RomPlaces } from "../patching/places.ts";
@@ -39,17 +39,15 @@ const CHECKSUM_SHARE = 0.9;
 const MOST_CHOSEN = 0x10000;
 
 /** The space that the caller names reaches up to the first byte that is known to be used. */
-function chosenSpace({ program, log }: FreeSpace, { bytes, claims }: CopyState, offset: number): Space {
-  const isUsed = (at: number) =>
-    (log.flags[at] ?? 0) !== 0 ||
-    (at < bytes.length && program.kindAt(at) !== "unknown") ||
-    claims.some((claim) => at >= claim.offset && at < claim.offset + claim.length);
+function chosenSpace({ isUsed }: FreeSpace, { bytes, claims }: CopyState, offset: number): Space {
+  const isTaken = (at: number) =>
+    isUsed(at) || claims.some((claim) => overlaps(claim, { offset: at, length: 1 }));
   if (offset > bytes.length)
     throw new CallError(
       `"space" is past the end of the ROM, which has ${formatAddress(bytes.length)} bytes.`,
     );
   let length = 0;
-  while (length < MOST_CHOSEN && !isUsed(offset + length)) length++;
+  while (length < MOST_CHOSEN && !isTaken(offset + length)) length++;
   return { offset, length, fromStart: true };
 }
 

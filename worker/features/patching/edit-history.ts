@@ -52,3 +52,8 @@ export function rebased({ undo, redo }: EditHistory, from: Uint8Array, to: Uint8
   };
   return { undo: rebase(undo), redo: rebase(redo) };
 }
+
+/** Lists the space that was taken at each step, newest first. */
+export function claimsIn({ undo, redo } = NO_HISTORY): Claim[] {
+  return [...undo, ...redo].reverse().flatMap(({ claims }) => claims);
+}

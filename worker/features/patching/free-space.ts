@@ -2,13 +2,14 @@
 
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { differences } from "../../engine/journal/differences.ts";
+import { workingCopies } from "../../engine/storage/records.ts";
 import type { CodeLog } from "../../formats/code-log/code-log.ts";
 import type { AddressMap } from "../../platforms/contract/address-map.ts";
 import type { Extent, RomLayout } from "../../platforms/contract/rom-layout.ts";
 import type { Program } from "../analysis/program.ts";
 import { programOf } from "../analysis/program-of.ts";
 import { overlaps, without } from "./claims.ts";
-import type { CopyState } from "./edit-history.ts";
+import { type CopyState, claimsIn } from "./edit-history.ts";
 import type { WorkingCopy } from "./working-copy.ts";
 
 export const CONFIDENCES = ["high", "medium", "low"] as const;
@@ -26,6 +27,8 @@ export interface FreeSpace {
   notes: string[];
   program: Program;
   log: CodeLog;
+  /** Whether play or analysis has shown that the game uses a byte. */
+  isUsed(offset: number): boolean;
 }
 
 /** Fewer equal bytes than this are as likely to be a table. */
@@ -74,9 +77,7 @@ function* fillsIn(rom: Uint8Array, { offset, length }: Extent): Generator<Extent
   }
 }
 
-interface Survey {
-  program: Program;
-  log: CodeLog;
+interface Survey extends Pick<FreeSpace, "program" | "isUsed"> {
   /** What edits have taken, and what symbols name. */
   edited: Extent[];
   named: Extent[];
@@ -95,13 +96,12 @@ function followsCode({ program }: Survey, offset: number): boolean {
 
 /** Lists what is used of a stretch of fill, with the margins that go with it. */
 function usedIn(survey: Survey, fill: Extent, margin: number): { used: Extent[]; isPointedInto: boolean } {
-  const { program, log, edited, named } = survey;
+  const { program, isUsed, edited, named } = survey;
   const used = [...edited, ...named]
     .filter((extent) => overlaps(extent, fill))
     .map((extent) => ({ ...extent }));
   for (let at = fill.offset; at < fill.offset + fill.length; at++) {
-    if ((log.flags[at] ?? 0) === 0 && program.kindAt(at) === "unknown") continue;
-    if (isEdited(survey, { offset: at })) continue;
+    if (!isUsed(at) || isEdited(survey, { offset: at })) continue;
     const last = used.at(-1);
     const end = at + 1 + (followsCode(survey, at + 1) ? 0 : margin);
     if (last && last.offset <= at && at <= last.offset + last.length)
@@ -175,7 +175,12 @@ export async function freeRuns(
     ({ address, romOffset = map.offsetOf(address), size, isConstant }) =>
       romOffset === undefined || isConstant ? [] : { offset: romOffset, length: size ?? marginFor(0) },
   );
-  const survey = { program, log, named, edited: [...claims, ...edits] };
+  // The log remembers that a hook's data was read, even once the hook has gone.
+  const former = [...copy.claims, ...claimsIn((await workingCopies.get(timeline.run.id))?.history)];
+  const isUsed = (offset: number) =>
+    ((log.flags[offset] ?? 0) !== 0 || (offset < bytes.length && program.kindAt(offset) !== "unknown")) &&
+    !former.some((claim) => overlaps(claim, { offset, length: 1 }));
+  const survey = { program, isUsed, named, edited: [...claims, ...edits] };
   const { windowSize, ifSwitched } = layout.code(bytes);
   const reserved = reservedIn(layout, bytes);
   const isRam =
@@ -196,5 +201,5 @@ export async function freeRuns(
     !log.flags.some(Boolean) && "The game has not been played, so only its code says what is used.",
     ...blindSpots,
   ].filter((note) => note !== false);
-  return { runs, isComplete, notes, program, log };
+  return { runs, isComplete, notes, program, log, isUsed };
 }

@@ -16,7 +16,7 @@ import {
   workingCopies,
 } from "../../engine/storage/records.ts";
 import { claimsLeft } from "./claims.ts";
-import { type CopyState, NO_HISTORY, STORED_GAP, stepBetween, withStep } from "./edit-history.ts";
+import { type CopyState, claimsIn, NO_HISTORY, STORED_GAP, stepBetween, withStep } from "./edit-history.ts";
 
 const MOST_LISTED = 5;
 
@@ -78,8 +78,7 @@ export async function storeCopy(
     claims,
     history: isSame ? history : historyAfter(history, back, way),
   });
-  const steps = [...history.undo, ...history.redo].reverse();
-  const all = { claims, earlier: [...earlier, ...steps.flatMap((step) => step.claims)] };
+  const all = { claims, earlier: [...earlier, ...claimsIn(history)] };
   const edits = lostEdits(change);
   if (edits.length === 0) return { undo: undefined, ...all };
   const editor = stored?.edits.length ? stored.by : run.by;
