@@ -142,3 +142,9 @@ test("a vector stays in its place when code before it is taken out", async () =>
   execSync("make", { cwd });
   expect([...readFileSync(join(cwd, "build/game.bin"))]).toEqual([0xe8, 0x60, 0xff, 0x00, 0x00]);
 });
+
+test("64 KB of padding, which is more than ca65 takes in one line, builds the same", async () => {
+  const game = await syntheticGame("6502", new Uint8Array(0x10000), { modeAt: () => undefined });
+  Object.assign(game.map, { addressOf: () => undefined, bankOf: () => undefined });
+  expect((await rebuild(game)).faults).toEqual([]);
+});

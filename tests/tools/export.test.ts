@@ -107,12 +107,12 @@ slowTest.each(STARTER_PLATFORMS)(
 
     const file = execSync(`grep -rlE '^_?main:' src`, { cwd: path, encoding: "utf8" }).trim();
     const source = readFileSync(join(path, file), "utf8");
-    const directive = /^\t(\.db|\.byte) /m.exec(source)[1];
-    const edited = source.replace(/^.* bytes of padding$/m, `added:\n\t${directive} 1, 2, 3, 4\n$&`);
-    writeFileSync(
-      join(path, file),
-      edited === source ? `${source}added:\n\t${directive} 1, 2, 3, 4\n` : edited,
-    );
+    // Only the global labels of SDCC's assemblers reach the symbol file.
+    const added = exported.assembler.startsWith("sdas")
+      ? "added::\n\t.db 1, 2, 3, 4\n"
+      : "added:\n\t.byte 1, 2, 3, 4\n";
+    const edited = source.replace(/^.* bytes of padding$/m, `${added}$&`);
+    writeFileSync(join(path, file), edited === source ? source + added : edited);
     const rebuilt = await call("build", { op: "run", path, frames: 90 });
     expect(rebuilt.verdict).toBe("The game draws, moves and reads input.");
     expect((await call("memory", { op: "read", address: "added", length: 4 })).hex).toBe("01020304");

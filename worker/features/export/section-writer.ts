@@ -217,6 +217,11 @@ export class SectionWriter {
   /** Padding that nothing uses gives way to what is added before it, so that all after it stays in place. */
   #fill({ offset, length }: Extent): void {
     const { game, dialect, names } = this.#survey;
+    if (length > (dialect.longestFill ?? length)) {
+      this.#fill({ offset, length: length >> 1 });
+      this.#fill({ offset: offset + (length >> 1), length: length - (length >> 1) });
+      return;
+    }
     const value = this.#number(offset, 1);
     let isFree = PADDING.includes(this.#rom[offset] as number) && !names.labels.has(offset);
     for (let at = offset; at < offset + length && isFree; at++)

@@ -110,6 +110,7 @@ function dialectOf(cpu: string, { opcodes, wide: isWide }: Cpu): Dialect {
     modeDirectives: ({ shortA, shortIndex }) =>
       isWide ? [shortA ? ".a8" : ".a16", shortIndex ? ".i8" : ".i16"] : [],
     instruction: (decoded, operands) => instruction(decoded, operands, opcodes),
+    longestFill: 0xffff,
     fill: (length, value) => `.res ${length}, ${value}`,
     fillTo: ({ name }, offset, value) => `.res ${hex(offset, 4)} - (* - ${name}), ${value}`,
     opening: ({ name }, includes, exported) => [

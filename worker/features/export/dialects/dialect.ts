@@ -77,6 +77,7 @@ export interface Dialect {
   modeDirectives?(mode: Mode): string[];
   /** Returns undefined if the assembler would refuse the instruction, or would choose other bytes for it. */
   instruction(decoded: Decoded, operands: Operands, address: number): string | undefined;
+  longestFill?: number;
   fill(length: number, value: string): string;
   /** Fills up to an offset in the section, however much stands before. */
   fillTo(section: Section, offset: number, value: string): string;
