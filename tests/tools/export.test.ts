@@ -45,7 +45,7 @@ test("the source and Ghidra's file have the game's names and comments, and a zip
   await call("symbols", { op: "define", name: "first", address: 0, type: "u16" });
   const exported = await exportTo();
   expect(built(exported)).toBe(sha1);
-  const source = text("src/bank_00.s");
+  const source = text("src/bank_00.s") + text("src/bank_01.s");
   expect(source).toMatch(/\t; Up to <here>\n\t; & back\.\nwaiting:\n/);
   expect(source).toMatch(/\tsta PPUCTRL +; [0-9A-F]{4}\n/);
   expect(source).toMatch(/\t\.word reset +; FFFC {2}reset vector\n/);
