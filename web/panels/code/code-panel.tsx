@@ -73,7 +73,10 @@ export function Panel({ machine }: PanelProps) {
     [paged.value, picked.value] = [line && placeOf(line), undefined];
   };
   const go = async ({ text = "" }: Fields) => {
-    const typed = parsePlace(text.trim());
+    const name = text.trim();
+    // A name such as "fade" is hex too.
+    const isName = await callOn(machine, "symbols", { op: "resolve", name }).catch(() => false);
+    const typed = isName ? { address: name } : parsePlace(name);
     await callOn(machine, "disasm", { ...typed, count: 1 });
     showCode(machine, typed);
   };
@@ -84,12 +87,12 @@ export function Panel({ machine }: PanelProps) {
   return (
     <>
       <Form clears onSubmit={go}>
-        <Field name="text" required label="Place in the code" hint="Address, bank:address, name or +offset" />
+        <Field name="text" required label="Place in the code" hint="Name, C06C, 3:8000 or +offset" />
         <button type="submit">Go</button>
         <IconButton
           icon={ArrowLeft}
           label="Back"
-          disabled={visits.length < 2}
+          disabled={visits.length === 0}
           onClick={() => goBackInCode(machine)}
         />
         <IconButton icon={Crosshair} label="Where the CPU is" onClick={goToCpu} />

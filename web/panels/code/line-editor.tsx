@@ -14,8 +14,8 @@ export function LineEditor({ machine, line }: PanelProps & { line: Line }) {
   const edit = async (args: object, done: string) => {
     const { notes } = await callOn<Undoable>(machine, "romPatch", { offset: romOffset, ...args });
     const undo = async () => {
-      await callOn(machine, "romPatch", { op: "undo" });
-      say("Undone.");
+      const undone = await callOn<{ edit: string }>(machine, "romPatch", { op: "undo" });
+      say(`Undid the ${inDollars(undone.edit)}.`);
     };
     // Undo takes back the last edit, so only the last one is offered.
     offer(withNotes(done, notes), { Undo: undo }, { topic: "ROM edit" });

@@ -111,7 +111,7 @@ export function Relations({ machine, line }: PanelProps & { line: Line }) {
         title="What leads here"
         read={() => ask<References>("xrefs", { limit: MOST_REFERENCES })}
       >
-        {(references) => <ReferenceList machine={machine} {...references} />}
+        {(references) => <ReferenceList {...references} machine={machine} />}
       </Report>
       <Report {...shared} title="This routine" read={() => ask<Routine>("routine", { limit: 1 })}>
         {(facts) => <RoutineFacts machine={machine} facts={facts} />}
