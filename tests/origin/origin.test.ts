@@ -88,6 +88,18 @@ test("a constant gives its instruction, and a byte is followed in a register fro
   expect(await call("host", { op: "status" })).toEqual(before);
 });
 
+slowTest("the way lists the read, and then each routine by its last store", async () => {
+  const source =
+    "jsr fetch : jsr show : jmp wait\nfetch: lda table : sta $10 : ldx $10 : stx $11 : rts\nshow: lda $11 : sta $12 : rts";
+  const { rom, labels } = await romOf("nes", source, { table: [7] });
+  const { origins } = await originIn(await started(tab, "nes", rom))({ address: 0x12 });
+  expect(origins[0].via.map(({ routine, to }) => [Number(routine), to?.address])).toEqual([
+    [labels.fetch, undefined],
+    [labels.fetch, "0x0011"],
+    [labels.show, "0x0012"],
+  ]);
+});
+
 slowTest("inside a frame, only what has run so far counts, and the machine stays there", async () => {
   const { rom, offsetOf } = await romOf("nes", "lda first : sta $10 : lda second : sta $10", {
     first: [1],

@@ -9,6 +9,7 @@ import type { DataPaths, PixelQuery, PixelSource } from "../../platforms/contrac
 import type { Point } from "../../platforms/contract/video-chip.ts";
 import type { Debugger } from "../debugger/debugger.ts";
 import type { DebugContext } from "../debugger/debugging.ts";
+import { replacesStack } from "../debugger/following.ts";
 import { bandAt, composeBands } from "../graphics/beam.ts";
 import { snapshotVideo } from "../graphics/snapshot.ts";
 import { pixelSource } from "./pixel.ts";
@@ -103,6 +104,11 @@ async function fromRegisters(
   picture: Picture,
   at: Point,
 ): Promise<Drawing> {
+  const { journal } = debug.timeline;
+  if (!paths.hasFrameBuffer && journal.lastEvent(journal.position, replacesStack, debug.here.frame))
+    throw new CallError(
+      "The picture is from before the state was loaded or the console was reset. Step a frame first.",
+    );
   const { instruction, scanline = at.y } = paths.hasFrameBuffer
     ? { instruction: undefined }
     : await whenBeamPasses(debug, picture, at, paths.lineDrawnAt);

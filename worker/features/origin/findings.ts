@@ -67,9 +67,8 @@ function isPacked(ends: End[]): boolean {
   const isInOrder = uses.every((use, at) => at === 0 || use > (uses[at - 1] as number));
   const repeats = firstUses.size < ends.length || ends.some(({ thread }) => thread.first !== thread.last);
   // A table of records skips bytes too, but always as many.
-  const skips = [...firstUses]
-    .map(([cell, use], at, all) => cell - use - ((all[at - 1]?.[0] ?? cell) - (all[at - 1]?.[1] ?? use)))
-    .slice(1);
+  const shifts = [...firstUses].map(([cell, use]) => cell - use);
+  const skips = shifts.slice(1).map((shift, at) => shift - (shifts[at] as number));
   const isUneven = skips.filter((skip) => skip > 0).length > 1 && new Set(skips).size > 1;
   return isInOrder && uses.length > 2 && (repeats || isUneven);
 }
@@ -97,9 +96,10 @@ function inFile(given: End[]): Finding[] {
   const findings = [...constants.values()].map((group) => finding(group, "constant"));
   const data = ends.filter((end) => !isConstant(end) && !isIndex(end));
   // A table's bytes are read again and again, each time through a new index. A stream's are read once.
-  const streamsAt = groupBy(data, ({ cell }) => cell);
-  const isInTable = ({ cell, stream }: End) =>
-    streamsAt.get(cell)?.some((other) => !other.thread.reader && other.stream !== stream);
+  const inTables = new Set<Cell>();
+  for (const [at, { cell, stream, thread }] of data.entries())
+    if (!thread.reader && data[at - 1]?.cell === cell && data[at - 1]?.stream !== stream) inTables.add(cell);
+  const isInTable = ({ cell }: End) => inTables.has(cell);
   const packed = new Set<End>();
   for (const [key, group] of groupBy(
     data,

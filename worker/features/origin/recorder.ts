@@ -6,6 +6,7 @@
 import { AddressFilter } from "../../cores/instrumentation/address-filter.ts";
 import type { Direction, Stopped } from "../../cores/instrumentation/description.ts";
 import { EVERYWHERE, type Watcher } from "../../cores/instrumentation/tracer.ts";
+import type { Decoded } from "../../formats/instructions/instruction.ts";
 import {
   type Cell,
   type DataPaths,
@@ -13,7 +14,9 @@ import {
   NONE,
   type Wires,
 } from "../../platforms/contract/data-paths.ts";
+import type { CallTracker } from "../debugger/call-tracker.ts";
 import type { Debugger } from "../debugger/debugger.ts";
+import { trackerFor } from "../debugger/following.ts";
 import {
   ADDRESS,
   type Cells,
@@ -51,6 +54,7 @@ export class Recorder implements Flow {
   readonly #runsFromRam: boolean;
   readonly #dataPorts: Set<number>;
   #hardware: Hardware | undefined;
+  #tracker: CallTracker | undefined;
   #site = this.#nowhere;
   /** The instruction that last called the BIOS. */
   #caller = this.#nowhere;
@@ -84,6 +88,7 @@ export class Recorder implements Flow {
     this.tape.clear();
     this.#promised.clear();
     this.#starters.clear();
+    this.#tracker = trackerFor(this.debug);
     this.#caller = this.#nowhere;
     this.#strays.length = 0;
     // The ROM may have been edited between this recording and the last.
@@ -242,7 +247,11 @@ export class Recorder implements Flow {
     this.#port = undefined;
     this.#pc = cpu.pc;
     this.#site = this.#siteAt(cpu);
-    this.#cpu.run(this.#site.code?.bytes as Uint8Array, cpu);
+    const line = this.#site.code as Decoded;
+    const tracker = this.#tracker as CallTracker;
+    tracker.see(line, cpu);
+    this.#site.routine = tracker.calls.at(-1)?.entry.line ?? this.#site.routine;
+    this.#cpu.run(line.bytes, cpu);
   }
 
   /** Those that are on top of the stack were pushed for an interrupt. */
@@ -256,12 +265,13 @@ export class Recorder implements Flow {
 
   #siteAt(cpu: Stopped): Site {
     const { pc } = cpu;
+    const { code } = this.debug;
     const cell = this.cells.atAddress(pc);
     const known = this.#sites.get(cell);
     if (known && (!isInMemory(cell) || this.#isUnchanged(known))) return known;
     const bytes = new Uint8Array(this.#cpu.longest).map((_, at) => this.peek(pc + at) ?? 0);
     const romOffset = cell >= FILE ? cell - FILE : undefined;
-    const site = this.tape.addSite({ pc, bytes, romOffset, mode: this.debug.code.modeOf(cpu) });
+    const site = this.tape.addSite(code.decodeWithoutNames({ pc, bytes, romOffset }, code.modeOf(cpu)));
     this.#sites.set(cell, site);
     return site;
   }
@@ -284,6 +294,7 @@ export class Recorder implements Flow {
         : this.#site;
     const key = `${master.name} ${starter.id}`;
     const site = this.#masterSites.get(key) ?? this.tape.addSite(starter.code, master.name);
+    site.routine = starter.routine;
     this.#masterSites.set(key, site);
     return site;
   }

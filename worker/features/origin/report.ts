@@ -129,19 +129,23 @@ export class Report {
     return { ...place, instruction: line?.text ?? null };
   }
 
-  /** Lists the way of a finding's first byte, from its source on. Of the hops in one named routine, it keeps the last. */
+  #routine({ code, routine }: Site): string | undefined {
+    const { symbols } = this.debug.timeline;
+    if (routine) return symbols.nameAt(routine.pc, routine.romOffset) ?? formatAddress(routine.pc);
+    return code && symbols.nearest(code.pc, code.romOffset)?.replace(/\+\d+$/, "");
+  }
+
+  /** Lists the way of a finding's first byte: its first hop, and then the last in each routine. */
   #via(ends: End[]) {
     const { thread } = ends.reduce((best, end) => (end.thread.first < best.thread.first ? end : best));
     const hops = [];
-    for (let hop = thread.hops; hop; hop = hop.next)
-      hops.push({
-        ...this.#instruction(hop.site),
-        by: hop.site.by,
-        frame: hop.frame,
-        to: this.#place(hop.to),
-      });
-    const routineOf = (hop: { symbol?: string | undefined; by: string | undefined } | undefined) =>
-      hop?.symbol && `${hop.symbol.replace(/\+\d+$/, "")} ${hop.by}`;
-    return hops.filter((hop, at, all) => !routineOf(hop) || routineOf(hop) !== routineOf(all[at + 1]));
+    for (let hop = thread.hops; hop; hop = hop.next) {
+      const { site, frame, to, next } = hop;
+      const routine = this.#routine(site);
+      const goesOn = next && routine && routine === this.#routine(next.site) && site.by === next.site.by;
+      if (hop === thread.hops || !goesOn)
+        hops.push({ ...this.#instruction(site), routine, by: site.by, frame, to: this.#place(to) });
+    }
+    return hops;
   }
 }

@@ -1,6 +1,6 @@
 /** The record of some frames: which cell was made from which, in order. */
 
-import type { Fetched, Mode } from "../../formats/instructions/instruction.ts";
+import type { Decoded } from "../../formats/instructions/instruction.ts";
 import type { Cell } from "../../platforms/contract/data-paths.ts";
 
 /** What a move does. */
@@ -20,7 +20,9 @@ export const KIND_BITS = 3;
 /** An instruction, or a bus master with the instruction that started it. */
 export interface Site {
   id: number;
-  code: (Fetched & { mode: Mode }) | undefined;
+  code: Decoded | undefined;
+  /** The first instruction of the routine that it last ran in, if that was called in a recorded frame. */
+  routine: Decoded | undefined;
   by: string | undefined;
 }
 
@@ -36,7 +38,7 @@ export class Tape {
   }
 
   addSite(code: Site["code"], by?: string): Site {
-    const site = { id: this.sites.length, code, by };
+    const site = { id: this.sites.length, code, routine: undefined, by };
     this.sites.push(site);
     return site;
   }
