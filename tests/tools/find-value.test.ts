@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { loadProgram } from "../source/program.ts";
 import { demoRom } from "../support/demo.ts";
-import { platformsOf, slowTest } from "../support/tier.ts";
+import { slowTest } from "../support/tier.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
@@ -36,30 +36,24 @@ const named = (name) => expect.stringMatching(new RegExp(`^_?${name}$`));
 
 const ALL = ["nes", "gb", "sms", "pce", "snes", "genesis", "gba"];
 
-test.for(platformsOf(ALL, "gb"))(
-  "%s: the variable comes before its copy and its look-alike",
-  async (platform) => {
-    const { call, find } = await counting(platform);
-    const state = async () => [
-      await call("timeline"),
-      await call("memory", { op: "read", address: "noise" }),
-    ];
-    const before = await state();
-    const { matches, notes } = await find((count) => 9 - count);
-    expect(await state()).toEqual(before);
-    expect(matches.slice(0, 2)).toMatchObject([
-      { symbol: named("lives"), type: "u8" },
-      { symbol: named("lives_shown"), evidence: expect.stringContaining(`a copy of ${matches[0].address}`) },
-    ]);
-    expect(notes).toBeUndefined();
-    expect(matches[0].writer).toEqual(
-      (await call("watch", { op: "lastWrite", address: "lives", changed: true })).write,
-    );
-    // Its high byte has been zero all along.
-    const [score] = (await find((count) => 7 + 31 * count, { address: "score", length: 2 })).matches;
-    expect(score).toMatchObject({ symbol: named("score"), type: "u16" });
-  },
-);
+slowTest.for(ALL)("%s: the variable comes before its copy and its look-alike", async (platform) => {
+  const { call, find } = await counting(platform);
+  const state = async () => [await call("timeline"), await call("memory", { op: "read", address: "noise" })];
+  const before = await state();
+  const { matches, notes } = await find((count) => 9 - count);
+  expect(await state()).toEqual(before);
+  expect(matches.slice(0, 2)).toMatchObject([
+    { symbol: named("lives"), type: "u8" },
+    { symbol: named("lives_shown"), evidence: expect.stringContaining(`a copy of ${matches[0].address}`) },
+  ]);
+  expect(notes).toBeUndefined();
+  expect(matches[0].writer).toEqual(
+    (await call("watch", { op: "lastWrite", address: "lives", changed: true })).write,
+  );
+  // Its high byte has been zero all along.
+  const [score] = (await find((count) => 7 + 31 * count, { address: "score", length: 2 })).matches;
+  expect(score).toMatchObject({ symbol: named("score"), type: "u16" });
+});
 
 slowTest.for(["nes", "genesis"])("%s: each encoding is found and named", async (platform) => {
   const { call, find } = await counting(platform);

@@ -6,7 +6,7 @@ import { lz77 } from "../../worker/formats/compression/lz77.ts";
 import { rle } from "../../worker/formats/compression/rle.ts";
 import { arm, armWords } from "../support/machine-code.ts";
 import { probeRom } from "../support/roms.ts";
-import { casesOf } from "../support/tier.ts";
+import { casesOf, slowTest } from "../support/tier.ts";
 import { useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
@@ -88,10 +88,6 @@ test.for(
   expect(await unpacked()).toBe(hex.encode(TILES.subarray(0, 448)) + "00".repeat(64));
   const sizes = `${pack(compression, noise(512)).length} bytes, and there is room for ${room}`;
   await expect(patch("write", { hex: hex.encode(noise(512)) })).rejects.toThrow(sizes);
-  expect(await patch("write", { hex: hex.encode(noise(512)), move: true })).toMatchObject({
-    pointers: [{ kind: "literal" }],
-  });
-  expect(await unpacked()).toBe(hex.encode(noise(512)));
   expect(await neighbour()).toBe(NEIGHBOUR);
 });
 
@@ -109,4 +105,11 @@ test("a distance of 1 is used only where the game's own block had it, and nothin
   await expect(patch("write", { offset: 0x802, hex: "00", packed: "rle" })).rejects.toThrow("multiple of 4");
   await patch("write", { offset: 0x800, hex: "1020000080f000", packed: false });
   await expect(patch("read", { offset: 0x800 })).rejects.toThrow("repeats from 1 bytes back, when only 0");
+});
+
+slowTest("a block that has outgrown its room is moved, and the BIOS unpacks it from there", async () => {
+  const { patch, unpacked, neighbour } = await unpacking(pack(lz77, TILES), 0x12, VRAM);
+  const noisy = hex.encode(noise(512));
+  expect(await patch("write", { hex: noisy, move: true })).toMatchObject({ pointers: [{ kind: "literal" }] });
+  expect([await unpacked(), await neighbour()]).toEqual([noisy, NEIGHBOUR]);
 });

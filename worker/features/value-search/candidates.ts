@@ -70,6 +70,14 @@ function changedBytes(a: Seen, b: Seen): Uint8Array {
   return changed;
 }
 
+/** Lists the offsets from which `length` bytes take in a changed one. */
+function startsNear(changed: Uint8Array, length: number): number[] {
+  const starts: number[] = [];
+  for (let at = changed.indexOf(1); at >= 0; at = changed.indexOf(1, at + 1))
+    for (let start = Math.max(at - length, starts.at(-1) ?? -1) + 1; start <= at; start++) starts.push(start);
+  return starts;
+}
+
 function lagsOf(all: Seen[], reading: Reading, count: number): number[] | undefined {
   const lags: number[] = [];
   for (const { value, samples } of all) {
@@ -119,6 +127,7 @@ async function findMatches(sampled: Sampled[], endian: MemoryReader["endian"]): 
   );
   const slicer = new TimeSlicer();
   let matches: Match[] = [];
+  let tried = 0;
   const cheapestFirst = () => matches.sort((a, b) => a.cost - b.cost);
   for (const area of sampled[0]?.samples[0]?.keys() ?? []) {
     const all = sampled.map(({ value, samples }) => ({
@@ -127,11 +136,13 @@ async function findMatches(sampled: Sampled[], endian: MemoryReader["endian"]): 
     }));
     const [largest, smallest] = [all[0] as Seen, all.at(-1) as Seen];
     const changed = changedBytes(largest, smallest);
+    const starts = startsNear(changed, Math.max(...encodings.map(lengthOf)));
     for (const encoding of encodings) {
       const digitsShown = String(Math.floor(largest.value / encoding.scale)).length;
       const last = changed.length - lengthOf(encoding);
-      for (let offset = 0; offset <= last; offset++) {
-        if (offset % 4096 === 0 && slicer.isDue) await slicer.yield();
+      for (const offset of starts) {
+        if (offset > last) break;
+        if (tried++ % 4096 === 0 && slicer.isDue) await slicer.yield();
         let hasChanged = false;
         for (let rank = 0; rank < encoding.size && !hasChanged; rank++)
           hasChanged = changed[offsetOfByte(encoding, offset, rank)] === 1;

@@ -2,6 +2,7 @@
 
 import { copyAreas, type Place } from "../../base/memory/areas.ts";
 import type { Bus } from "../../base/memory/bus.ts";
+import type { Area } from "../../base/memory/search.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { type Interruption, Stepper } from "../../engine/emulator/stepper.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
@@ -86,7 +87,11 @@ export async function sample(
     });
     sampled.push({ ...observation, samples, picture: timeline.picture() });
   }
-  return sampled;
+  // A core may learn only later that a cartridge has save RAM, or how much.
+  const all = sampled.flatMap(({ samples }) => samples);
+  const isInAll = ({ name, bytes }: Area) =>
+    all.every((areas) => areas.some((other) => other.name === name && other.bytes.length === bytes.length));
+  return sampled.map((one) => ({ ...one, samples: one.samples.map((areas) => areas.filter(isInAll)) }));
 }
 
 /** Reads a place without copying its region. */
