@@ -35,13 +35,13 @@ test("Airstriker's score and lives are where stable-retro has them", async (cont
   });
 });
 
-test("a line of Thwaite's text is made longer", async (context) => {
-  const call = await played(context, "nes/thwaite.nes", [hold(100)]);
-  const [{ offset }] = (await call("romPatch", { op: "find", text: "Press Start" })).matches;
+test("a line of Airstriker's menu is made longer", async (context) => {
+  const call = await played(context, "genesis/airstriker.md", [hold(400), hold(4, "start"), hold(30)]);
+  const [{ offset }] = (await call("romPatch", { op: "find", text: "Start game" })).matches;
   const moved = await call("romPatch", {
     op: "write",
     offset,
-    text: "Now press the Start Button",
+    text: "Start a new game",
     move: true,
   });
   expect(moved).toMatchObject({ proven: true, pointers: [{ confidence: "sure" }] });

@@ -25,7 +25,7 @@ function editing(call, lines) {
       const { hex } = await call("memory", { op: "read", address: Number(lines) + 32 * index, length: 32 });
       return Buffer.from(hex, "hex")
         .toString("latin1")
-        .replace(/^\0+|\0.*/gs, "");
+        .replace(/^[\0\xff]+|[\0\xff].*/gs, "");
     },
   };
 }
@@ -137,9 +137,16 @@ slowTest.for(["nes", "gb", "sms", "pce", "snes", "genesis", "gba"])(
   },
 );
 
-slowTest("a pointer that GCC also uses as the base of other data is left alone", async () => {
-  const { call } = await loadProgram(tab, "gba", { starter: true, files });
-  const { rom, move } = editing(call);
-  await expect(move("DIRECT", "DIRECT AND LONGER")).rejects.toThrow("The code also reaches the data");
-  expect((await rom("info")).changed).toBe(0);
-});
+slowTest.for(["health = boss.health", "shown = &boss.health"])(
+  "a pointer that GCC adds to is left alone: %s",
+  async (use) => {
+    const main = `const volatile struct { char name[8]; char health; } boss __attribute__((section(".rodata"))) = {"DRAGON", 9};
+    const volatile char *volatile shown;
+    volatile char health;
+    void main(void) { shown = boss.name; ${use}; for (;;); }`;
+    const { call } = await loadProgram(tab, "gba", { starter: true, files: { "main.c": main } });
+    const { rom, move } = editing(call);
+    await expect(move("DRAGON", "THE GREAT DRAGON")).rejects.toThrow("The code also reaches the data");
+    expect((await rom("info")).changed).toBe(0);
+  },
+);

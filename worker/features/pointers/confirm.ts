@@ -112,6 +112,7 @@ async function tryPointer(rehearsal: Rehearsal, survey: Survey, pointer: Pointer
 export async function confirm(rehearsal: Rehearsal, survey: Survey, pointers: Pointer[]): Promise<Tried[]> {
   const tried = pointers
     .filter((pointer) => wasFetched(survey, pointer) && pointer.target < rehearsal.romLength)
+    .sort((a, b) => Number(a.confidence === "chance") - Number(b.confidence === "chance"))
     .slice(0, MOST_TRIALS);
   if (tried.length === 0) return pointers;
   const { uses, readsOf } = await observe(rehearsal, survey, tried);

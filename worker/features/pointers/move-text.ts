@@ -2,8 +2,8 @@
 
 import { CallError, quote } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
-import { Routines } from "../analysis/routines.ts";
 import type { TextTable } from "../patching/text-table.ts";
+import { reachedThrough } from "./anchors.ts";
 import { choosePointers, withCandidates } from "./choose.ts";
 import { confirm, type Tried } from "./confirm.ts";
 import type { MovedBlock, Placement, Placer } from "./placement.ts";
@@ -86,29 +86,6 @@ function endsOf(old: OldString, shape: Shape, later: Pointer[], force: boolean |
   return force ? [...ends, endOfBlock(old, shape, () => true)] : ends;
 }
 
-/** Finds data after the string that a routine reaches by adding to the string's pointer, as GCC does for the ARM. */
-function reachedThrough(
-  { program }: Survey,
-  pointers: Pointer[],
-  later: Pointer[],
-  textEnd: number,
-): Pointer | undefined {
-  const routines = new Routines(program);
-  const loaders = pointers.flatMap(({ kind, offset, instruction }) =>
-    kind === "literal" ? program.referencesInto(offset, 1).map(({ from }) => from) : (instruction ?? []),
-  );
-  const entries = new Set(loaders.map((loader) => routines.entryOf(loader)));
-  const hasNearerBase = (target: number) =>
-    later.some((other) => other.kind === "literal" && other.target <= target);
-  return later.find(
-    ({ kind, offset, target }) =>
-      kind === "computed" &&
-      target > textEnd &&
-      !hasNearerBase(target) &&
-      entries.has(routines.entryOf(offset)),
-  );
-}
-
 function notesOn(old: OldString, { textEnd, countAt, marksLast }: Shape, textLength: number): string[] {
   if (countAt !== undefined) return [`The length before the text is now ${textLength}.`];
   const restEnd = endOfText(old, textEnd + 1);
@@ -173,9 +150,9 @@ export async function planTextMove(
     length: Math.min(MOST_CARRIED, survey.map.end - first.textEnd),
   });
   const other = force ? undefined : reachedThrough(survey, pointers, later, first.textEnd);
-  if (other)
+  if (other !== undefined)
     throw refusal(
-      `The code also reaches the data at offset ${formatAddress(other.target)} from this string's pointer.`,
+      `The code also reaches the data at offset ${formatAddress(other)} from this string's pointer.`,
     );
 
   let failure: { plan: MovePlan; why: string } | undefined;

@@ -8,6 +8,8 @@ import { MOST_CARRIED } from "./string-shape.ts";
 
 /** Text that is typed out letter by letter has ended once this many frames bring no new one. */
 const IDLE_FRAMES = 90;
+/** Text that comes all at once may still run over into the next frames. */
+const [BURST_FRAMES, BURST_BYTES] = [4, 4];
 const MOST_FRAMES = 3600;
 const MOST_USES = 3;
 
@@ -81,6 +83,8 @@ export class ReadCheck {
     const { rehearsal } = this;
     const read = new Set<number>();
     let [lastNews, next] = [use.at, offset];
+    const patience = () =>
+      lastNews - use.at < 2 && next - offset > BURST_BYTES ? BURST_FRAMES : IDLE_FRAMES;
     await rehearsal.aside(async () => {
       await rehearsal.runTo(use.from);
       await rehearsal.edit(edits);
@@ -92,7 +96,7 @@ export class ReadCheck {
       await rehearsal.runTo(
         use.at + MOST_FRAMES,
         watcher,
-        () => next === end || rehearsal.frame > lastNews + IDLE_FRAMES,
+        () => next === end || rehearsal.frame > lastNews + patience(),
       );
     });
     return next - offset;

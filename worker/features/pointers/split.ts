@@ -11,6 +11,7 @@ const MOST_APART = 6;
 const MOST_ENTRIES = 256;
 /** Neighbouring entries of a table point this close to each other. */
 const NEAR = 0x800;
+const FURTHEST = 0x4000;
 
 const partsAt = (...offsets: number[]): Extent[] => offsets.map((offset) => ({ offset, length: 1 }));
 
@@ -100,15 +101,19 @@ function isUsedAsPair({ program }: Survey, low: number, high: number): boolean {
 /** Finds the pairs of tables that neighbouring instructions read with an index. */
 function* tablePairs(survey: Survey): Generator<{ user: number; tables: [number, number] }> {
   const { map, program } = survey;
+  const references = program.referencesInto(map.start, map.end - map.start);
   const tables = new Map<number, number>();
-  for (const { from, to, kind, isIndexed } of program.referencesInto(map.start, map.end - map.start))
+  for (const { from, to, kind, isIndexed } of references)
     if (to.romOffset !== undefined && ((kind === "read" && isIndexed) || kind === "address"))
       tables.set(from, to.romOffset);
+  const indexed = new Set(references.filter(({ kind }) => kind === "read").map(({ from }) => from));
   for (const [user, first] of tables)
     for (const next of following(survey, user)) {
       const second = tables.get(next);
       // Two that are a byte apart are the halves of one table of words.
       if (second === undefined || Math.abs(second - first) < 2) continue;
+      // Any number in a register can pass for an address, so such tables must lie side by side.
+      if (!indexed.has(user) && Math.abs(second - first) > MOST_ENTRIES) continue;
       yield { user, tables: [first, second] };
       yield { user, tables: [second, first] };
     }
@@ -128,11 +133,19 @@ export function splitTables(survey: Survey, range: Extent): Pointer[] {
     for (let index = 0; index < count; index++) {
       const entry = targets.get(entryAt(index));
       if (!entry || survey.lineAround(low + index) || survey.lineAround(high + index)) continue;
-      const isNear = (other: number) =>
-        other >= 0 && other < count && Math.abs(entryAt(other) - entryAt(index)) < NEAR;
+      // Two unrelated tables can match at one entry, but not look like addresses all the way to it.
+      const upTo = Array.from({ length: Math.min(count, Math.max(index + 1, 2)) }, (_, other) =>
+        entryAt(other),
+      );
+      if (upTo.some((other) => !(Math.abs(other - entryAt(index)) < FURTHEST))) continue;
+      const isNear = (other: number) => {
+        const distance = Math.abs(entryAt(other) - entryAt(index));
+        return other >= 0 && other < count && distance > 0 && distance < NEAR;
+      };
       const isOff = entry.base !== 0 && !program.instructionAt(entry.target);
       const isLikely =
         (isNear(index - 1) || isNear(index + 1)) &&
+        new Set(upTo).size > upTo.length / 2 &&
         !isOff &&
         survey.reach(user, entry.address, entry.target) === "yes";
       const where = formatAddress(program.addressOf(user) ?? user);
