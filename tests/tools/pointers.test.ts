@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { loadProgram } from "../source/program.ts";
+import { demoRom } from "../support/demo.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { slowTest } from "../support/tier.ts";
 import { useWorkspace } from "../support/workspace.ts";
@@ -150,3 +151,26 @@ slowTest.for(["health = boss.health", "shown = &boss.health"])(
     expect((await rom("info")).changed).toBe(0);
   },
 );
+
+slowTest("a line in the middle of the demo's title screen grows, and the lines after it stay", async () => {
+  const call = tab.session("agent");
+  await tab.load(call, "demo.nes", demoRom());
+  await call("frame", { op: "step", frames: 20 });
+  const screen = async () => {
+    const { hex } = await call("memory", { op: "read", region: "nametables", length: 960 });
+    return Buffer.from(hex, "hex")
+      .toString("latin1")
+      .replace(/[\0 ]+/g, " ");
+  };
+  const before = await screen();
+  const { rom, move } = editing(call);
+  expect(await move("CATCH THE STARS", "CHASE ALL THE MOONS")).toMatchObject({
+    movedFrom: "0x0723",
+    proven: true,
+    pointers: [{ kind: "splitImmediate", confidence: "sure" }],
+  });
+  await rom("boot");
+  await call("frame", { op: "step", frames: 20 });
+  expect(before).toContain("CATCH THE STARS");
+  expect(await screen()).toBe(before.replace("CATCH THE STARS", "CHASE ALL THE MOONS"));
+});
