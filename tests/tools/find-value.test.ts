@@ -107,7 +107,8 @@ test("three calls find the demo's lives and their writer, and bad values say wha
   await expect(find([67, 3], [68, 3])).rejects.toThrow("different values");
 
   const broad = await call("memory", { op: "search", value: 0 });
-  expect(broad).toMatchObject({ next: 5, regions: [{ region: "ram", count: broad.count }] });
+  expect(broad).toMatchObject({ next: 5, regions: [{ region: "ram" }, { region: "sram" }] });
+  expect(broad.regions[0].count + broad.regions[1].count).toBe(broad.count);
   expect((await call("memory", { op: "matches" })).matches).toHaveLength(50);
 });
 

@@ -31,6 +31,7 @@ export const memory: ConsoleTool = {
 - searchNext: keep the places that pass "compare". eq (default), ne, gt and lt take "value" (gt and lt without one use the last reading); inc and dec take an optional exact step; changed and unchanged take none. Play between searches.
 - matches: the places left.
 - snapshot, diff: remember RAM under "name", then list what differs.`,
+  details: `find: "values" is such as [{"frame": 1385, "value": 3}, {"frame": 2542, "value": 2}]. input sequence with "sheet", or timeline clip, gives pictures with their frames. It tries binary, BCD, digits and tile numbers, with offsets and scales, and changes the likeliest on trial to tell the variable from its copies. A match's "type" and "endian" are for symbols define, and "encoding" says what they leave out. The machine does not move.`,
   example: { op: "read", address: "0x0000", length: 32 },
   ops: {
     read: machineOp(

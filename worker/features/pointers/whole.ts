@@ -215,6 +215,8 @@ export async function wholePointers(survey: Survey, range: Extent): Promise<Poin
   for (let at = map.start; at + 1 < map.end && found.length < MOST_POINTERS; at += style.alignment) {
     if ((at - map.start) % BYTES_A_SLICE === 0 && slicer.isDue) await slicer.yield();
     if (!mayMatch[((rom[at + low] as number) | ((rom[at + high] as number) << 8)) & 0x7fff]) continue;
+    // Padding would match over and over.
+    if (rom.subarray(Math.max(0, at - 2), at + 4).every((byte) => byte === rom[at])) continue;
     const pointers = style.widths
       .flatMap((width) => matchAt(isBigEndian ? at + 2 - width : at, width) ?? [])
       .map((match) => pointerOf(survey, match));
