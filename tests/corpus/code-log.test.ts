@@ -9,7 +9,7 @@ import { runs } from "../../worker/engine/storage/records.ts";
 import { Timeline } from "../../worker/engine/timeline/timeline.ts";
 import { Accesses } from "../../worker/features/debugger/accesses.ts";
 import { Debugger } from "../../worker/features/debugger/debugger.ts";
-import { Logged } from "../../worker/formats/code-log/code-log.ts";
+import { addressRunAt, Logged } from "../../worker/formats/code-log/code-log.ts";
 import { loadCore } from "../support/cores.ts";
 import { logOf, offsetsWith } from "../support/logs.ts";
 import { useWorkspace } from "../support/workspace.ts";
@@ -20,9 +20,18 @@ const FRAMES = 60;
 /** Of a large ROM, the watcher is given the bytes that the log has, those near them, and a sample of the rest. */
 const [NEAR, SAMPLED] = [4, 61];
 
-async function watchPlainly(offsets) {
+async function play({ skip }, name, frames) {
+  skip(!corpusPath(name));
+  const call = tab.session("agent");
+  const rom = new Uint8Array(readFileSync(corpusPath(name)));
+  await tab.load(call, name, rom);
+  await call("frame", { op: "step", frames });
   const [run] = await runs.values();
   const debug = await Debugger.open(await Timeline.open(run, await bootRun(loadCore, run)));
+  return { rom, log: await logOf(call), debug };
+}
+
+async function watchPlainly(debug, offsets) {
   const [ran, read] = [new Set(), new Set()];
   const targets = offsets.map((offset) => ({ on: "read", place: { region: "rom", offset }, length: 1 }));
   const accesses = new Accesses(debug, targets, ({ target }) => read.add(target.place.offset));
@@ -44,14 +53,11 @@ test.for([
   "pce/bughunt.pce",
   "a2600/oystron.a26",
   "a7800/worm.a78",
-])("%s", { timeout: 600_000 }, async (name, { skip }) => {
-  skip(!corpusPath(name));
-  const call = tab.session("agent");
-  await tab.load(call, name, new Uint8Array(readFileSync(corpusPath(name))));
-  await call("frame", { op: "step", frames: FRAMES });
-  const log = await logOf(call);
+])("%s", { timeout: 600_000 }, async (name, context) => {
+  const { log, debug } = await play(context, name, FRAMES);
   const isNear = (offset) => log.flags.subarray(Math.max(0, offset - NEAR), offset + NEAR).some(Boolean);
   const { ran, read } = await watchPlainly(
+    debug,
     [...log.flags.keys()].filter((at) => at % SAMPLED === 0 || isNear(at)),
   );
   const sorted = (set) => [...set].filter((offset) => offset !== undefined).sort((a, b) => a - b);
@@ -72,3 +78,27 @@ test.for([
     .toEqual(none);
   expect.soft(differences(offsetsWith(log, Logged.DATA), read)).toEqual(none);
 });
+
+test.for([
+  ["lynx/raycast.lnx", 60],
+  ["c64/climber.prg", 220],
+])(
+  "the code that %s runs from RAM is found in the file",
+  { timeout: 600_000 },
+  async ([name, frames], context) => {
+    const { rom, log, debug } = await play(context, name, frames);
+    const opcodes = new Map();
+    const instruction = (cpu) => {
+      const { pc, bytes } = debug.code.running(cpu);
+      if (debug.timeline.emulator.debug.quickBus.find(pc)?.region.kind === "ram")
+        opcodes.set(`${pc} ${bytes[0]}`, pc);
+    };
+    await debug.replayFrames({ pcs: EVERYWHERE, instruction }, 0, frames - 1);
+    const logged = offsetsWith(log, Logged.OPCODE).map(
+      (offset) => `${addressRunAt(log, offset)} ${rom[offset]}`,
+    );
+    expect(logged.filter((opcode) => !opcodes.has(opcode))).toEqual([]);
+    // The rest is the Lynx's encrypted loader, and the routine that the C64's BASIC keeps in the zero page.
+    expect(logged.length / opcodes.size).toBeGreaterThan(0.85);
+  },
+);

@@ -1,8 +1,10 @@
 /** Brings the code/data log up to date. Ordinary play runs with no probes, so the log learns of it by replay. */
 
+import { CallError } from "../../base/errors.ts";
 import { limits } from "../../base/limits.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
+import type { Interruption } from "../../engine/emulator/stepper.ts";
 import { EMPTY_HEAD, type Point } from "../../engine/journal/journal.ts";
 import { addToLog } from "../../engine/storage/code-logs.ts";
 import { Batch } from "../../engine/storage/database.ts";
@@ -19,9 +21,10 @@ const SHARE_OF_BUDGET = 0.6;
 
 export interface UpdatedLog {
   log: Required<CodeLog>;
-  /** False if the time ran out. The next call goes on from there. */
+  /** False if the time ran out, or the person took the controls. The next call goes on from there. */
   isComplete: boolean;
   framesLeft: number;
+  stopped: Interruption | undefined;
   /** The reads of this ROM that cannot be seen, a sentence each. */
   blindSpots: string[];
 }
@@ -100,15 +103,19 @@ export async function codeLogOf(
     spare = rom && { key, emulator: await emulator.bootAnother({ ...run, bytes: rom }) };
     return spare?.emulator;
   };
+  const open = async (run: Run) => {
+    const player = await emulatorFor(run);
+    return player && Timeline.open(run, player, EMPTY_HEAD.position);
+  };
+  // A run that can no longer be opened must not keep the log from being complete.
+  const skip = (error: unknown) => (error instanceof CallError ? undefined : Promise.reject(error));
   for (const one of unseen) {
-    const isOwn = one.run === timeline.run;
-    const player = await emulatorFor(one.run);
-    if (!player) one.stretches = [];
-    else
-      await timeline.temporarily(async () =>
-        takeIn(isOwn ? timeline : await Timeline.open(one.run, player, EMPTY_HEAD.position), one, stepper),
-      );
-    if (stepper.hasStopped) break;
+    await timeline.temporarily(async () => {
+      const opened = one.run === timeline.run ? timeline : await open(one.run).catch(skip);
+      if (opened) await takeIn(opened, one, stepper);
+      else one.stretches = [];
+    });
+    if (stepper.stopped) break;
   }
   if (unseen.length > 0) {
     if (journal.position.instruction) await emulator.debug.load();
@@ -118,6 +125,7 @@ export async function codeLogOf(
     log: await storedLogOf(timeline, bytes),
     isComplete: framesLeft() === 0,
     framesLeft: framesLeft(),
+    stopped: framesLeft() === 0 ? undefined : stepper.stopped,
     blindSpots: await unseenReads(emulator),
   };
 }

@@ -107,7 +107,7 @@ export async function log(context: MachineContext, args: LogRequest) {
   }
   const format = (args.path ?? args.format) === undefined ? undefined : chooseFormat(timeline, args.format);
   const bytes = await workingCopyOf(timeline);
-  const { log, isComplete, framesLeft, blindSpots } = await codeLogOf(context, {
+  const { log, isComplete, framesLeft, stopped, blindSpots } = await codeLogOf(context, {
     bytes,
     timeBudget: args.timeBudget,
   });
@@ -117,7 +117,7 @@ export async function log(context: MachineContext, args: LogRequest) {
     ...(format
       ? { format, ...(await files.deliver(args.path, await exportLog(timeline, log, format))) }
       : pageAs("banks", banks, args)),
-    stopped: isComplete ? undefined : "timeBudget",
+    stopped,
     notes: notesIfAny([
       !isComplete && `${framesLeft} frames of play are not in the log yet. Call again to go on.`,
       ...blindSpots,

@@ -1,7 +1,7 @@
 /** Finds the play that the log has not taken in, and replays it. */
 
 import { CallError } from "../../base/errors.ts";
-import { type CallControl, Stepper } from "../../engine/emulator/stepper.ts";
+import { type CallControl, type Interruption, Stepper } from "../../engine/emulator/stepper.ts";
 import type { Head, JournalEvent, Point, Position } from "../../engine/journal/journal.ts";
 import { type Findings, mergeFindings, NO_FINDINGS } from "../../engine/storage/code-logs.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
@@ -43,8 +43,8 @@ export class SharedStepper {
     this.#stepper = new Stepper({ step: (ahead) => this.#step(ahead) }, control, total, budgetSeconds);
   }
 
-  get hasStopped(): boolean {
-    return this.#stepper.stopped !== undefined;
+  get stopped(): Interruption | undefined {
+    return this.#stepper.stopped;
   }
 
   async run(step: (ahead: number) => boolean, frames: number): Promise<void> {
@@ -77,7 +77,7 @@ export class RunLogger {
     const { journal } = this.debug.timeline;
     // One frame more shows how the CPU came to the first instruction.
     let first = Math.max(0, stretch.from - 1);
-    while (stretch.from < stretch.end.frame && !this.stepper.hasStopped) {
+    while (stretch.from < stretch.end.frame && !this.stepper.stopped) {
       try {
         await this.#replayFrom(first, stretch);
       } catch (error) {
