@@ -30,17 +30,23 @@ function codeRanges(debug: Debugger, lines: Decoded[]) {
   }));
 }
 
-/** The new ranges come first, and of those and of the others the largest. */
-function dataRanges({ data, reads }: SpanLog): CountedRange[] {
+/** The new ranges come first. Within each group, what was only drawn comes last, and the larger before the smaller. */
+function dataRanges({ tracer }: Debugger, { data, reads }: SpanLog): CountedRange[] {
+  const videoChips = (tracer.instrumentation.masters ?? []).flatMap(({ name, draws }) =>
+    draws ? [name] : [],
+  );
   const counted = data.list().map((range) => {
     let [read, fresh] = [0, 0];
     for (const bits of reads.subarray(range.start, range.end)) {
       if (bits & Read.IN_SPAN) read++;
       if (bits === Read.IN_SPAN) fresh++;
     }
-    return { ...range, read, isNew: fresh * 2 > read };
+    const isDrawn = [...range.readers.keys()].every(({ via }) => videoChips.includes(via));
+    return { ...range, read, isNew: fresh * 2 > read, isDrawn };
   });
-  return counted.sort((a, b) => Number(b.isNew) - Number(a.isNew) || b.read - a.read);
+  return counted.sort(
+    (a, b) => Number(b.isNew) - Number(a.isNew) || Number(a.isDrawn) - Number(b.isDrawn) || b.read - a.read,
+  );
 }
 
 function describeData({ code }: Debugger, { start, end, read, isNew, frame, readers }: CountedRange) {
@@ -72,7 +78,7 @@ export async function coverage(context: DebugContext, args: ObserveRequest & { d
   const vectors = romLayout.code(emulator.rom).entries.flatMap(({ vector }) => vector ?? []);
   const { observer, span } = await observe(context, args, (moments) => new SpanLog(debug, moments, vectors));
   const lines = observer.linesRun();
-  const [ranges, data] = [codeRanges(debug, lines), dataRanges(observer)];
+  const [ranges, data] = [codeRanges(debug, lines), dataRanges(debug, observer)];
   const bytes = ranges.reduce((sum, { length }) => sum + length, 0);
   const take = (skip: number, limit: number) =>
     data.slice(skip, skip + limit).map((range) => describeData(debug, range));

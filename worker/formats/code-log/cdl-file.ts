@@ -35,7 +35,7 @@ const WINDOW_SIZE = 0x2000;
 const JUMP_INDIRECT = 0x6c;
 
 /** A stretch of the ROM file, and how many bytes the emulator pads it to. */
-export interface CdlPart {
+interface CdlPart {
   offset: number;
   length: number;
   size: number;
