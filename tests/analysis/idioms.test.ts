@@ -51,6 +51,13 @@ const PROGRAMS = [
     ${CASES}\ntable: .word case0, case1, case2\nother: .word dead`,
   ],
   [
+    "a table that a test for equality does not bound",
+    "sms",
+    `ld a, ($c000) : ld c, a : and $fc : ret nz : ld b, 0 : ld hl, table
+    add hl, bc : add hl, bc : ld a, (hl) : inc hl : ld h, (hl) : ld l, a : jp (hl)
+    table: dw case0, case1\ncase0: ld d, $02 : ret\ncase1: inc c : ret\ndead: ret`,
+  ],
+  [
     "a table after a JSR",
     "nrom",
     `lda $10 : jsr engine\n.word case0, case1, case2\n${CASES}

@@ -29,6 +29,8 @@ export const Mark = {
   RUNS_ON: 0x100,
   THUMB_OR_SHORT_A: 0x200,
   SHORT_INDEX: 0x400,
+  /** A computed jump that goes wherever those who come to it say. */
+  DISPATCHER: 0x800,
 } as const;
 export const CODE = Mark.START | Mark.OPERAND;
 
@@ -139,6 +141,10 @@ export class Findings implements Program {
     return this.has(offset, Mark.ROUTINE) && this.has(offset, Mark.START);
   }
 
+  isDispatcher(offset: number): boolean {
+    return this.has(offset, Mark.DISPATCHER);
+  }
+
   runsOn(offset: number): boolean {
     return this.has(offset, Mark.RUNS_ON);
   }
@@ -156,19 +162,11 @@ export class Findings implements Program {
   }
 
   referencesInto(offset: number, length: number): Reference[] {
-    const { map } = this.subject;
-    const first = this.addressOf(offset);
+    const last = offset + length - 1;
+    const lastAddress = this.addressOf(last) ?? last - this.subject.map.start;
     const couldBe = (address: number) => {
-      const distance = first === undefined ? length : (address - first) & WITHIN_WINDOW;
-      if (distance >= length) return false;
-      // A bank that has run somewhere is taken to belong there. One that has not may be shown in any window.
-      const hasHome = map.hasLongAddresses || addressRunAt(this.subject.log, offset) !== undefined;
-      for (let at = distance; at < length; at += WITHIN_WINDOW + 1) {
-        if ((((first as number) + at) & 0xffff) === (address & 0xffff)) return true;
-        const shown = map.switchedOffsets?.(address)?.includes(offset + at);
-        if (!hasHome && (shown ?? map.offsetOf(address, map.bankOf(offset + at)) === offset + at))
-          return true;
-      }
+      for (let at = last - ((lastAddress - address) & WITHIN_WINDOW); at >= offset; at -= WITHIN_WINDOW + 1)
+        if (this.#canAppearAt(at, address)) return true;
       return false;
     };
     return this.#completed([
@@ -184,6 +182,18 @@ export class Findings implements Program {
         if (!answers.has(address)) answers.set(address, isWanted(address));
         return answers.get(address) as boolean;
       }),
+    );
+  }
+
+  /** A bank that is fixed, or has run somewhere, belongs there. Any other may be shown in any window. */
+  #canAppearAt(offset: number, address: number): boolean {
+    const { map, log } = this.subject;
+    const home = this.addressOf(offset);
+    if (home !== undefined && (home & 0xffff) === (address & 0xffff)) return true;
+    if (map.hasLongAddresses || addressRunAt(log, offset) !== undefined) return false;
+    if (home !== undefined && this.offsetOf(home) === offset) return false;
+    return (
+      map.switchedOffsets?.(address)?.includes(offset) ?? map.offsetOf(address, map.bankOf(offset)) === offset
     );
   }
 

@@ -200,6 +200,7 @@ export class Follower {
     const findings = this.#findings;
     const { kind } = jump;
     if (!findings.has(from.romOffset, Mark.START)) return;
+    if (jump.shared) findings.mark((jump.trail.at(-1) as Line).romOffset, Mark.DISPATCHER);
     const table = findTable(reader, jump);
     const pointer = table || jump.isResolved ? undefined : findPointer(reader, jump);
     if (pointer !== undefined) this.#pointers.noteJump(pointer, { from: from.romOffset, kind });

@@ -43,6 +43,8 @@ export interface Program {
   /** Decodes the instruction that starts here, with its address and mode, and with numbers in place of names. */
   instructionAt(offset: number): Decoded | undefined;
   isRoutine(offset: number): boolean;
+  /** Whether this is a computed jump that several routines can share, each with a table or a pointer of its own. */
+  isDispatcher(offset: number): boolean;
   /** Whether the next instruction in the file can follow this one. It cannot after a call that never returns. */
   runsOn(offset: number): boolean;
   /** Where a call comes back to, if that is after arguments that follow it. */

@@ -44,7 +44,8 @@ export class Routines {
       if (this.program.isRoutine(at)) return at;
       for (const before of this.#runningInto(at)) seen.add(before);
       for (const reference of this.program.referencesInto(at, 1))
-        if (isJump(reference) && !reference.isBankUnknown) seen.add(reference.from);
+        if (isJump(reference) && !reference.isBankUnknown && !this.program.isDispatcher(reference.from))
+          seen.add(reference.from);
     }
     return [...seen].reduce((a, b) => Math.min(a, b));
   }
@@ -59,7 +60,7 @@ export class Routines {
         const to = link.to.romOffset;
         const isOwn =
           to !== undefined && this.isInstruction(to) && (to === entry || !this.program.isRoutine(to));
-        if (isOwn && link.kind !== "call") members.add(to);
+        if (isOwn && link.kind !== "call" && !this.program.isDispatcher(offset)) members.add(to);
         else exits.push(link);
       }
     }

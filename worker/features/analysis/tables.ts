@@ -25,7 +25,7 @@ interface Trial {
   state: State;
   reads: { address: number; size: number; offset: Value }[];
   /** For each branch on the way: what it tested, and whether it would have left the trail. */
-  tests: { tested: Value; leaves: boolean }[];
+  tests: { tested: Value; leaves: boolean; isOfSize: boolean }[];
   inputs: Source[];
 }
 
@@ -112,7 +112,12 @@ class Trials implements World {
       const wouldTake = condition && holds(state, condition);
       const skipped = condition?.flag === "c" && !isTaken ? carryLength(lines, at) : 0;
       if (skipped > 0) at += (wouldTake ?? !condition?.isSet) ? skipped : 0;
-      else if (condition) this.#trial.tests.push({ tested: state.tested, leaves: wouldTake === !isTaken });
+      else if (condition)
+        this.#trial.tests.push({
+          tested: state.tested,
+          leaves: wouldTake === !isTaken,
+          isOfSize: condition.flag !== "z",
+        });
       if (isTaken) destination = cpu.run(state, line);
     }
     return { destination, state, ...this.#trial };
@@ -161,12 +166,9 @@ export class Table {
       const isFirst = taken.size === 0;
       const [first = 0] = bytes;
       const isFree = entry !== undefined && this.#isFree(entry, bytes, isFirst || end !== undefined);
-      if (
-        !isFirst &&
-        end === undefined &&
-        (!isFree || bytes.some((offset) => offset >= nearest && first <= nearest))
-      )
-        return;
+      // No table runs on into the code that it leads to.
+      if (bytes.some((offset) => offset >= nearest && first <= nearest)) return;
+      if (!isFirst && end === undefined && !isFree) return;
       if (entry) latest = bytes;
       const isNull = entry !== undefined && entry.address <= 1;
       const isKnown = isNull
@@ -193,7 +195,8 @@ export class Table {
 
   /** Returns the index after the last that the code lets through, if it checks that. */
   #bound(): number | undefined {
-    if (this.varying.tests.length === 0) return undefined;
+    const { tests } = this.trials.run();
+    if (!this.varying.tests.some((at) => tests[at]?.isOfSize)) return undefined;
     let end: number | undefined;
     let latest: number[] = [];
     for (let index = 0; index < 0x100; index++) {
@@ -237,7 +240,7 @@ export class Table {
     const { findings } = this.reader;
     if (parts.length === 0) {
       const line = path && this.reader.decode(path, path.state.mode);
-      return line !== undefined && (line.flow === "jump" || (isCertain && this.varying.tests.length > 0));
+      return line !== undefined && (line.flow === "jump" || this.#end !== undefined);
     }
     const isDrawn = (offset: number) => (findings.subject.log.flags[offset] ?? 0) & Logged.DRAWN;
     return !bytes.some(

@@ -15,8 +15,8 @@ import { compactText, NOT_RUN, NOT_RUN_NOTE, type TextLine } from "./compact.ts"
 import { NamedProgram } from "./named-program.ts";
 import { calleesOf, callersOf, type Neighbour } from "./neighbours.ts";
 
-/** The most characters of each list, unless the call gives a `limit`. */
-const LIST_CHARACTERS = 900;
+/** The most characters of all the lists together, unless the call gives a `limit`. */
+const LIST_CHARACTERS = 4000;
 const [LEAST_TEXT, SPARE_CHARACTERS] = [2000, 700];
 const [MOST_SITES, MOST_DESTINATIONS] = [4, 12];
 
@@ -179,8 +179,13 @@ function overview(named: NamedProgram, emulator: Emulator, entry: number, isWhol
     ...touchedBy(named, emulator, named.routines.at(entry).offsets),
   };
   const lists = { ...whole };
-  const cuts = Object.entries(whole).flatMap(([name, rows]: [string, object[]]) => {
-    const kept = isWhole ? rows : fitting(rows, LIST_CHARACTERS, (row) => JSON.stringify(row).length + 1);
+  const sizeOf = (value: object) => JSON.stringify(value).length + 1;
+  // The shorter lists come first, and leave to the longer ones what they do not need of an equal share.
+  const bySize = Object.entries(whole).sort(([, a], [, b]) => sizeOf(a) - sizeOf(b));
+  let room = LIST_CHARACTERS;
+  const cuts = bySize.flatMap(([name, rows]: [string, object[]], at) => {
+    const kept = isWhole ? rows : fitting(rows, room / (bySize.length - at), sizeOf);
+    room -= sizeOf(kept);
     Object.assign(lists, { [name]: kept });
     return kept.length < rows.length ? `${kept.length} of ${rows.length} ${name}` : [];
   });
