@@ -180,10 +180,15 @@ export class CodeReader implements World {
   #fits(line: Line): boolean {
     if (line.flow === "invalid" || this.cpu.isUnlikely(line)) return false;
     const { findings } = this;
-    const { flags } = findings.subject.log;
+    const {
+      log: { flags },
+      map,
+    } = findings.subject;
+    // Code that runs from a copy was read in order to be copied.
+    const mindsReads = this.trustsLoggedData && (map.runsFromRam || map.isRom(line.pc));
     for (let at = line.romOffset; at < line.romOffset + line.length; at++) {
       if (findings.has(at, Mark.DATA) || (findings.has(at, CODE) && !this.#isSkipped(line))) return false;
-      if (this.trustsLoggedData && (flags[at] ?? 0) & Logged.DATA) return false;
+      if (mindsReads && (flags[at] ?? 0) & Logged.DATA) return false;
     }
     return true;
   }
