@@ -100,6 +100,11 @@ const PROGRAMS = [
     [0x4000, 0xc000, "inc b : ret"],
     [0x4000, 0x4000, "dead: ret"],
   ],
+  [
+    "a routine that returns only after a loop's first test",
+    "nrom",
+    "jsr count : iny : rts\ncount: lda #0\nloop: cmp #20 : bcc body : rts\nbody: adc #1 : jmp loop",
+  ],
   ["a loop with a constant count", "nrom", "ldx #8\nloop: dex : bne loop : iny : rts"],
   ["a path into invalid opcodes", "nrom", "lda $10 : bne out\ndead: inx : iny\n.byte 2\nout: rts"],
   ["a path into the middle of an instruction", "nrom", "start: lda $60e8 : beq start+1 : rts"],

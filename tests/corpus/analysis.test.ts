@@ -16,7 +16,7 @@ const RECALL = {
   "nes/thwaite.nes": 0.97,
   "gb/tobu.gb": 0.5,
   "gbc/ucity.gbc": 0.99,
-  "gba/anguna.gba": 0.75,
+  "gba/anguna.gba": 0.85,
   "snes/uwol.sfc": 0.99,
   "genesis/airstriker.md": 0.99,
   "sms/gravitybeam.sms": 0.99,
@@ -24,6 +24,7 @@ const RECALL = {
   "pce/bughunt.pce": 0.6,
   "a2600/oystron.a26": 0.99,
   "a7800/worm.a78": 0.97,
+  "c64/climber.prg": 0.95,
 };
 
 test.for(GAMES.filter(([file]) => file in RECALL))("%s", async ([file, id], { skip }) => {
@@ -40,8 +41,11 @@ test.for(GAMES.filter(([file]) => file in RECALL))("%s", async ([file, id], { sk
   const ranLater = offsetsOf(late, "ran").filter((offset) => early.kindAt(offset) !== "ran");
   const recalled = ranLater.filter((offset) => early.kindAt(offset) === "found");
   expect(recalled.length / ranLater.length).toBeGreaterThan(RECALL[file]);
+  const map = platform.addressMap(rom);
   const found = offsetsOf(early, "found");
-  const refuted = found.filter(
+  // Code that is copied to RAM is read as data on the way.
+  const inPlace = found.filter((offset) => map.runsFromRam || map.isRom(early.addressOf(offset)));
+  const refuted = inPlace.filter(
     (offset) => late.kindAt(offset) !== "ran" && log.flags[offset] & (Logged.CODE | Logged.DATA),
   );
   expect(refuted.length / found.length).toBeLessThan(0.001);

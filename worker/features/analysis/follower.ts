@@ -10,7 +10,7 @@ import type { Access, State } from "./cpus/state.ts";
 import { type Findings, Mark } from "./findings.ts";
 import { Pointers } from "./pointers.ts";
 import type { Reference } from "./program.ts";
-import { type Edge, type Step, Steps } from "./steps.ts";
+import { type Edge, isEnteredOtherwise, type Skipped, type Step, Steps } from "./steps.ts";
 import { findPointer, findTable } from "./tables.ts";
 
 /** The most instructions that are checked before a doubtful start is believed. */
@@ -22,7 +22,7 @@ export class Follower {
   readonly #pointers: Pointers;
   readonly #pending: Path[] = [];
   readonly #computed: { from: Line; jump: NonNullable<Step["computed"]> }[] = [];
-  #skipped: NonNullable<Step["skipped"]>[] = [];
+  #skipped: Skipped[] = [];
 
   constructor(
     private readonly reader: CodeReader,
@@ -217,15 +217,13 @@ export class Follower {
     }
   }
 
-  /** A branch is not always taken after all if something jumps between it and the instruction that seemed to settle it. */
   #releaseSkipped(): void {
     const findings = this.#findings;
-    this.#skipped = this.#skipped.filter(({ path, since }) => {
-      let isOpen =
-        findings.has(path.romOffset, Mark.RAN) && !findings.has(path.romOffset, Mark.LABEL | Mark.ROUTINE);
-      for (let at = since + 1; at < path.romOffset; at++)
-        isOpen ||= findings.has(at, Mark.LABEL | Mark.ROUTINE);
-      if (!isOpen) return true;
+    const isLabel = (offset: number) => findings.has(offset, Mark.LABEL | Mark.ROUTINE);
+    this.#skipped = this.#skipped.filter((skipped) => {
+      const { path } = skipped;
+      const hasFallenThrough = findings.has(path.romOffset, Mark.RAN) && !isLabel(path.romOffset);
+      if (!hasFallenThrough && !isEnteredOtherwise(skipped, isLabel)) return true;
       findings.mark((path.trail.at(-1) as Line).romOffset, Mark.RUNS_ON);
       this.#pending.push(path);
       return false;

@@ -15,6 +15,18 @@ export interface Edge {
   path: Path | undefined;
 }
 
+/** The path after a branch that is always taken, with the offset of the first instruction that makes it so. */
+export interface Skipped {
+  path: Path;
+  since: number;
+}
+
+/** A branch is not always taken after all if something jumps between it and the instruction that seemed to settle it. */
+export function isEnteredOtherwise({ path, since }: Skipped, isLabel: (offset: number) => boolean): boolean {
+  for (let offset = since + 1; offset < path.romOffset; offset++) if (isLabel(offset)) return true;
+  return false;
+}
+
 export interface Step {
   accesses: Access[];
   /** The windows that it may switch, or "any". */
@@ -22,8 +34,7 @@ export interface Step {
   edges: Edge[];
   /** The path that runs on, which is the one that was given. */
   next?: Path | undefined;
-  /** The path after a branch that is always taken, with the first instruction that makes it so. */
-  skipped?: { path: Path; since: number };
+  skipped?: Skipped;
   /** A jump or a call whose destination was computed. */
   computed?: ComputedJump & { kind: "call" | "jump"; isResolved: boolean };
   /** The state in which the routine returns. */
@@ -275,7 +286,15 @@ export class Steps {
     const { reader } = this;
     const seen = new Set<number>();
     const pending = [entry];
-    for (let path = pending.pop(); path; path = pending.pop()) {
+    const labels = new Set<number>();
+    const skipped = new Set<Skipped>();
+    const nextPath = () => {
+      for (const one of pending.length > 0 ? [] : skipped)
+        if (isEnteredOtherwise(one, (offset) => labels.has(offset)) && skipped.delete(one))
+          pending.push(one.path);
+      return pending.pop();
+    };
+    for (let path = nextPath(); path; path = nextPath()) {
       for (let isStart = true; path && !seen.has(path.romOffset); ) {
         const offset: number = path.romOffset;
         if (seen.add(offset).size > most) return false;
@@ -284,7 +303,12 @@ export class Steps {
         const line: Line | undefined = isSound ? reader.next(path) : undefined;
         const step: Step | undefined = line && this.take(path, line);
         if (visit(offset, step)) return false;
-        for (const edge of step?.edges ?? []) if (edge.kind !== "call" && edge.path) pending.push(edge.path);
+        for (const edge of step?.edges ?? []) {
+          if (edge.kind === "call" || !edge.path) continue;
+          labels.add(edge.path.romOffset);
+          pending.push(edge.path);
+        }
+        if (step?.skipped) skipped.add(step.skipped);
         isStart = line?.flow !== "next" || line.target !== undefined || line.mnemonic === "plp";
         path = step?.next;
       }
