@@ -1,16 +1,14 @@
 import { machines } from "../tab/focus.ts";
-import { callOn } from "../tab/person.ts";
+import { callOn, LONG_BUDGET } from "../tab/person.ts";
 import type { MachineHandle } from "../workspace/machine-handle.ts";
 import { putOnStage } from "./commands.ts";
-
-const SEEK_BUDGET_SECONDS = 600;
 
 export async function seek(
   machine: MachineHandle,
   target: { frame?: number; branch?: number; mark?: string },
 ): Promise<void> {
   machine.yieldToPerson();
-  await callOn(machine, "timeline", { op: "seek", ...target, timeBudget: SEEK_BUDGET_SECONDS });
+  await callOn(machine, "timeline", { op: "seek", ...target, timeBudget: LONG_BUDGET });
 }
 
 /** Returns a function that seeks to where a call in the feed ended, if its run is still on a machine. */

@@ -10,6 +10,8 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { tab } from "./tab.ts";
 
 const DOWNLOAD_MS = 60_000;
+/** The `timeBudget` of a call that the person can cancel, in seconds. */
+export const LONG_BUDGET = 600;
 
 export function download(name: string, content: Uint8Array | Blob): void {
   const href = URL.createObjectURL(new Blob([content as BlobPart]));

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { X } from "lucide-preact";
 import { seek } from "../../actions/seek.ts";
 import { withNotes } from "../../actions/wording.ts";
-import { callOn } from "../../tab/person.ts";
+import { callOn, LONG_BUDGET } from "../../tab/person.ts";
 import { Button, Field, type Fields, Form, IconButton, List } from "../../ui/controls.tsx";
 import { inDollars } from "../../ui/format.ts";
 import type { PanelProps } from "../common/panel-props.ts";
@@ -55,7 +55,12 @@ export function VariableFinder({ machine }: PanelProps) {
       );
     const values = sightings.map(({ frame, value }) => ({ frame, value }));
     latest.value = undefined;
-    const found = await callOn<Found>(machine, "memory", { op: "find", values }, { signal });
+    const found = await callOn<Found>(
+      machine,
+      "memory",
+      { op: "find", values, timeBudget: LONG_BUDGET },
+      { signal },
+    );
     latest.value = { run: machine.run.id, found };
   });
   const forget = (gone: Sighting) => {

@@ -6,7 +6,7 @@ import type { origin } from "../../../worker/features/origin/origin.ts";
 import type { PixelPart } from "../../../worker/platforms/contract/data-paths.ts";
 import { pause } from "../../actions/commands.ts";
 import { plainError } from "../../actions/wording.ts";
-import { callOn } from "../../tab/person.ts";
+import { callOn, LONG_BUDGET } from "../../tab/person.ts";
 import { openPanel } from "../../tab/view.ts";
 import type { MachineHandle } from "../../workspace/machine-handle.ts";
 
@@ -78,7 +78,7 @@ export async function askOrigin(machine: MachineHandle, question: Question): Pro
       if (signal.aborted) return;
       if (machine.isRunning || machine.status.value.frame !== state.frame)
         throw new Error("The game moved on before all of it was traced.");
-      const args = { op: "origin", ...argumentsOf(subject) };
+      const args = { op: "origin", ...argumentsOf(subject), timeBudget: LONG_BUDGET };
       const traced = await callOn<Traced>(machine, "watch", args, { signal });
       update({ answers: [...state.answers, { subject, traced }] });
     }

@@ -66,7 +66,7 @@ function describeDrawn({ sprite, layer, column, row, tile }: Record<string, stri
 }
 
 function PartView({ machine, part }: PanelProps & { part: Part }) {
-  const shared = { machine, format: part.format, isOfSeveral: part.length > 1 };
+  const shared = { machine, format: part.format, asked: part.length };
   const inRom = (origins: Origin[]) =>
     origins.map((origin) => <RomSource key={origin} {...shared} origin={origin} />);
   // A byte that only chose another matters less than a source that is not in the ROM.

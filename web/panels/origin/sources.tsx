@@ -72,13 +72,17 @@ function tilesOf(origin: Origin, format: TileLayoutName): RomVisit | undefined {
 interface SourceProps extends PanelProps {
   /** This is set if the bytes that were asked about are tiles. */
   format?: TileLayoutName | undefined;
-  /** Whether several bytes were asked about, so that each source has to say which are its own. */
-  isOfSeveral: boolean;
+  /** How many bytes were asked about. */
+  asked: number;
 }
 
-const whichBytes = (bytes: string) => `For ${/\D/.test(bytes) ? "bytes" : "byte"} ${bytes}.`;
+/** Says which of the asked bytes a source is for, unless it is for all. */
+function whichBytes(bytes: string, asked: number): string {
+  if (asked === 1 || bytes === `0-${asked - 1}`) return "";
+  return `For ${/\D/.test(bytes) ? "bytes" : "byte"} ${bytes}. `;
+}
 
-export function RomSource({ machine, origin, format, isOfSeveral }: SourceProps & { origin: Origin }) {
+export function RomSource({ machine, origin, format, asked }: SourceProps & { origin: Origin }) {
   const { romOffset, length, how, scattered, symbol, address, bank, streamStart, constantIn } = origin;
   const offset = Number(romOffset);
   const tiles = format && romOffset !== null ? tilesOf(origin, format) : undefined;
@@ -104,7 +108,7 @@ export function RomSource({ machine, origin, format, isOfSeveral }: SourceProps 
         )}
       </p>
       <p class="quiet">
-        {isOfSeveral && `${whichBytes(origin.bytes)} `}
+        {whichBytes(origin.bytes, asked)}
         {origin.unchanged && "What you write there arrives unchanged. "}
         {streamStart && (
           <>
@@ -126,7 +130,7 @@ export function RomSource({ machine, origin, format, isOfSeveral }: SourceProps 
   );
 }
 
-export function OtherSource({ machine, other, isOfSeveral }: SourceProps & { other: Other }) {
+export function OtherSource({ machine, other, asked }: SourceProps & { other: Other }) {
   const { what, from, frame, bytes, via, constantIn } = other;
   const place = other as MemoryPlace;
   const name = nameOf(place);
@@ -147,7 +151,7 @@ export function OtherSource({ machine, other, isOfSeveral }: SourceProps & { oth
         {constantIn && <Instruction machine={machine} code={constantIn} />}
       </p>
       <p class="quiet">
-        {isOfSeveral && `${whichBytes(bytes)} `}
+        {whichBytes(bytes, asked)}
         {isUnfinished && withNotes("", [what.replace(/ To go further.*/, "")])}
       </p>
       <Way machine={machine} via={via} />

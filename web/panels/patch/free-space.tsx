@@ -21,24 +21,31 @@ function Runs({ machine, found: { runs, count, safeBytes, notes } }: PanelProps 
   return (
     <>
       <p>{withNotes(`${counted(safeBytes, "byte")} look safe to use.${cut}`, notes)}</p>
-      {banks.map(([bank, inBank]) => (
-        <List key={bank} class="rom-rows" caption={`Bank ${bank}`}>
-          {inBank.map(({ offset, address, length, fill, confidence }) => (
-            <tr key={offset}>
-              <th scope="row">
-                <RomLink machine={machine} to={{ offset: Number(offset), length }}>
-                  {bare(offset)}
-                </RomLink>{" "}
-                <span class="mono quiet">{address && inDollars(address)}</span>
-              </th>
-              <td>
-                {counted(length, "byte")} of <code>{fill}</code>
-              </td>
-              <td class={confidence === "low" ? "error" : "quiet"}>{CONFIDENCES[confidence]}</td>
-            </tr>
-          ))}
-        </List>
-      ))}
+      <div class="rom-scroll">
+        {banks.map(([bank, inBank]) => (
+          <List
+            key={bank}
+            class="rom-rows"
+            label={`Bank ${bank}`}
+            caption={banks.length > 1 ? `Bank ${bank}` : undefined}
+          >
+            {inBank.map(({ offset, address, length, fill, confidence }) => (
+              <tr key={offset}>
+                <th scope="row">
+                  <RomLink machine={machine} to={{ offset: Number(offset), length }}>
+                    {bare(offset)}
+                  </RomLink>{" "}
+                  <span class="mono quiet">{address && inDollars(address)}</span>
+                </th>
+                <td>
+                  {counted(length, "byte")} of <code>{fill}</code>
+                </td>
+                <td class={confidence === "low" ? "error" : "quiet"}>{CONFIDENCES[confidence]}</td>
+              </tr>
+            ))}
+          </List>
+        ))}
+      </div>
     </>
   );
 }

@@ -1,8 +1,11 @@
 /** Offers to move a string or a packed block that does not fit where it is. */
 import { useSignal } from "@preact/signals";
+import { X } from "lucide-preact";
 import { CallError } from "../../../worker/base/errors.ts";
+import { formatAddress } from "../../../worker/base/hex.ts";
 import { sayDone } from "../../actions/undo.ts";
-import { Button } from "../../ui/controls.tsx";
+import { LONG_BUDGET } from "../../tab/person.ts";
+import { IconButton } from "../../ui/controls.tsx";
 import { counted } from "../../ui/format.ts";
 import { useTask } from "../common/use-task.tsx";
 import { act, callRomPatch, type PatchArgs } from "./calls.ts";
@@ -28,7 +31,11 @@ function MoveOffer({ machine, cursor, write, close }: Props) {
   const task = useTask("Move it", async (signal) => {
     const pointers = ticked.value.length > 0 ? ticked.value : undefined;
     try {
-      const moved = await callRomPatch<Moved>(machine, { ...write, move: true, pointers }, signal);
+      const moved = await callRomPatch<Moved>(
+        machine,
+        { ...write, move: true, pointers, timeBudget: LONG_BUDGET },
+        signal,
+      );
       const left = moved.left?.map(({ offset }) => bare(offset)).join(", ");
       const doubt = left ? ` What may be pointers at ${left} still lead to the old place.` : "";
       const done = `Moved it to ${bare(moved.offset)}, and changed ${counted(moved.pointers.length, "pointer")}.`;
@@ -46,10 +53,14 @@ function MoveOffer({ machine, cursor, write, close }: Props) {
   };
   return (
     <div class="stack rom-move">
-      <p role="alert">
-        That does not fit here, so nothing was written. romtab can put it in free space, and change what
-        points at it.
-      </p>
+      <div class="row">
+        <p class="grow" role="alert">
+          {write.text ? `“${write.text}”` : "The block"} does not fit at{" "}
+          {bare(formatAddress(Number(write.offset)))}, so nothing was written. romtab can put it in free
+          space, and change what points at it.
+        </p>
+        <IconButton icon={X} label="Leave it" onClick={close} />
+      </div>
       {candidates.value.length > 0 && (
         <ul class="results" aria-label="Possible pointers">
           {candidates.value.map((pointer) => (
@@ -67,9 +78,6 @@ function MoveOffer({ machine, cursor, write, close }: Props) {
         </ul>
       )}
       {task}
-      <div class="row">
-        <Button onClick={close}>Leave it</Button>
-      </div>
     </div>
   );
 }

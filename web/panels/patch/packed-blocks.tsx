@@ -25,7 +25,7 @@ export function PackedBlocks({ machine }: PanelProps) {
             Found {counted(count, "block")}
             {count > matches.length && `; these are the first ${matches.length}`}.
           </p>
-          <div class="rom-blocks">
+          <div class="rom-scroll">
             <List label="Packed blocks" class="rom-rows">
               {matches.map(({ offset, symbol, packed, packedLength, unpackedLength, pointers }) => (
                 <tr key={offset}>

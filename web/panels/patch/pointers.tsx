@@ -56,16 +56,11 @@ export function PointerFacts({ machine, pointer }: PanelProps & { pointer: Point
 function PointerList({ machine, listed }: PanelProps & { listed: Listed }) {
   const { offset, pointers, count, before, notes } = listed;
   const cut = count > pointers.length ? `; these are the likeliest ${pointers.length}` : "";
-  const summary =
-    count === 0
-      ? `Nothing is known to point at ${bare(offset)}.`
-      : `${counted(count, "place")} may point at ${bare(offset)}${cut}.`;
+  const summary = count > 0 ? `${counted(count, "place")} may point at ${bare(offset)}${cut}.` : "";
+  const earlier = before ? " The first below points a little earlier, where this data may start." : "";
   return (
     <>
-      <p>
-        {withNotes(summary, notes)}{" "}
-        {before && "The first one here points a little earlier, where this data may start."}
-      </p>
+      <p>{withNotes(summary, notes) + earlier || `Nothing is known to point at ${bare(offset)}.`}</p>
       <ul class="results" aria-label="Pointers">
         {[...(before ? [before] : []), ...pointers].map((pointer) => (
           <li key={pointer}>

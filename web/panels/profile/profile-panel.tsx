@@ -8,6 +8,7 @@ import { Button, Choice, Field } from "../../ui/controls.tsx";
 import { counted } from "../../ui/format.ts";
 import type { PanelProps } from "../common/panel-props.ts";
 import { useTask } from "../common/use-task.tsx";
+import { DataRead } from "./data-read.tsx";
 import { FlameGraph } from "./flame-graph.tsx";
 import { FrameStrip } from "./frame-strip.tsx";
 import "./profile.css";
@@ -104,6 +105,8 @@ export function Panel({ machine }: PanelProps) {
       ) : (
         <p class="quiet">This replays frames that have been played, and shows where their cycles went.</p>
       )}
+      <h2>Data that was read</h2>
+      <DataRead machine={machine} />
     </div>
   );
 }
