@@ -22,7 +22,7 @@ const USUAL_UNIT = 32;
  */
 const MOST_WASTE = { lz77: 1.25, rle: 1.005 };
 
-export interface FoundBlock extends Block {
+interface FoundBlock extends Block {
   offset: number;
   /** How many aligned words of the ROM hold its address. */
   pointers: number;

@@ -69,7 +69,7 @@ function spaceOf({ bytes, base, layout }: WorkingCopy, offset: number, block: Bl
   return isKept ? { length, rom: base.bytes, isVramSafe } : { ...own, isVramSafe };
 }
 
-export interface Repacked {
+interface Repacked {
   /** The block and, if it fits, what the rest of its space is to hold. */
   bytes: Uint8Array;
   /** The block that it replaces. */

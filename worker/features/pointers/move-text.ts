@@ -25,7 +25,7 @@ import type { Survey } from "./survey.ts";
 
 const FORCE = 'To move it anyway, give "force": true.';
 
-export interface TextMove {
+interface TextMove {
   offset: number;
   text: Uint8Array;
   table: TextTable;

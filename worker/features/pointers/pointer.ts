@@ -4,8 +4,8 @@ import type { RomEdit } from "../../engine/journal/mods.ts";
 import type { Extent } from "../../platforms/contract/rom-layout.ts";
 
 /** Only a replay makes a pointer `sure`. `chance` is a match that nothing supports, or that something speaks against. */
-export const CONFIDENCES = ["sure", "likely", "possible", "chance"] as const;
-export type Confidence = (typeof CONFIDENCES)[number];
+const CONFIDENCES = ["sure", "likely", "possible", "chance"] as const;
+type Confidence = (typeof CONFIDENCES)[number];
 
 export interface Pointer {
   kind: "word" | "operand" | "literal" | "splitTable" | "splitImmediate" | "relative" | "computed";

@@ -4,7 +4,7 @@ import { concatBytes } from "@noble/hashes/utils.js";
 import type { TextTable } from "../patching/text-table.ts";
 
 /** A header, or what lies between two strings of a list, has at most this many bytes. */
-export const MOST_CONTROL_BYTES = 4;
+const MOST_CONTROL_BYTES = 4;
 export const MOST_CARRIED = 0x800;
 const SHORTEST_TEXT = 3;
 const HIGH_BIT = 0x80;

@@ -10,7 +10,7 @@ import type { Program } from "../analysis/program.ts";
 import { RomPlaces } from "../patching/places.ts";
 import type { WorkingCopy } from "../patching/working-copy.ts";
 
-export interface PointerStyle {
+interface PointerStyle {
   /** The sizes of a whole pointer, the widest first. */
   widths: number[];
   /** What the address of a pointer, and of data that is read in words, is a multiple of. */

@@ -164,7 +164,7 @@ function pointerOf(survey: Survey, match: Match): Pointer {
 }
 
 /** The amounts by which a pointer to one byte may be less than its address. A range has only its own addresses. */
-export function basesFor({ style, program }: Survey, { offset, length }: Extent): number[] {
+function basesFor({ style, program }: Survey, { offset, length }: Extent): number[] {
   if (length > 1) return [0];
   const mayBeThumb =
     style.alignment === 4 &&
