@@ -58,12 +58,17 @@ function countNeighbours(survey: Survey, { offset, width, target }: Match): numb
 /** Whether the entries before it are addresses of the ROM too, back to a table's start that code names. */
 function isInNamedTable(survey: Survey, { offset, width, address }: Match): boolean {
   const top = width > 2 ? 0 : address - (address % 0x10000);
-  for (let at = offset - width; at > offset - MOST_ENTRIES * width && !survey.lineAround(at); at -= width) {
-    if (!survey.map.isRom(top + survey.numberAt(at, width))) return false;
-    if (survey.program.referencesInto(at, 1).some(({ to, kind }) => to.romOffset === at && kind !== "write"))
-      return true;
-  }
-  return false;
+  const isEntry = (at: number) =>
+    !survey.lineAround(at) && survey.map.isRom(top + survey.numberAt(at, width));
+  let start = offset;
+  while (start > offset - MOST_ENTRIES * width && isEntry(start - width)) start -= width;
+  if (start === offset) return false;
+  return survey.program
+    .referencesInto(start, offset - start)
+    .some(
+      ({ to, kind }) =>
+        to.romOffset !== undefined && (offset - to.romOffset) % width === 0 && kind !== "write",
+    );
 }
 
 function reachOf(survey: Survey, { offset, width, address, target }: Match) {
