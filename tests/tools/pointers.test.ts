@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { loadProgram } from "../source/program.ts";
 import { demoRom } from "../support/demo.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -43,7 +43,7 @@ async function handWritten(frames) {
   return editing(call, "0x300");
 }
 
-test("a longer string is moved within its bank, and only its real pointer changes", async () => {
+slowTest("a longer string is moved within its bank, and only its real pointer changes", async () => {
   const { call, rom, offsetOf, pointers, move, line } = await handWritten(6);
   const found = await pointers("BANANA");
   expect(found[0]).toMatchObject({ kind: "splitTable", confidence: "sure", bank: 0 });
