@@ -37,18 +37,21 @@ test.for(GAMES)(
           region,
         )
         .toEqual([]);
-      for (const { bytes } of origins
-        .filter(({ how }) => how === "copied" || how === "unpacked")
-        .slice(0, TRIALS)) {
+      const data = origins.filter(({ how }) => how === "copied" || how === "unpacked");
+      for (const { bytes, how } of data.slice(0, TRIALS)) {
         const place = { region, offset: numbersIn(bytes.split(", ").at(-1)).at(-1), length: 1 };
         const [origin] = (await call("watch", { op: "origin", ...place })).origins;
         const offset = Number(origin.romOffset);
-        const [before] = await bytesAt(call, place);
-        const [after] = await bytesAt(await play("other", rom.with(offset, rom[offset] ^ 1)), place);
+        const other = await play("other", rom.with(offset, rom[offset] ^ 1));
+        const [[before], [after]] = [await bytesAt(call, place), await bytesAt(other, place)];
+        // A byte of packed data may steer the unpacking too, and then it is the bytes around it that change.
+        const start = Math.max(0, place.offset - 16);
+        const around = { region, offset: start, length: Math.min(32, size - start) };
+        const hasSteered =
+          how === "unpacked" && `${await bytesAt(call, around)}` !== `${await bytesAt(other, around)}`;
         outcomes.push({
           ...place,
-          how: origin.how,
-          isRight: origin.unchanged ? after === (before ^ 1) : after !== before,
+          isRight: hasSteered || (origin.unchanged ? after === (before ^ 1) : after !== before),
         });
       }
     }

@@ -198,7 +198,7 @@ const genesis = {
   source: `${M68000}
     lea $c00004, a4 : lea $c00000, a5
     ${vdpSets(0x8004, 0x8114, 0x8f02, 0x8578)}
-    ${vdpCommand(1, 0x20)} : move.l tiles(pc), (a5) : move.l tiles+4(pc), (a5)
+    ${vdpCommand(1, 0x102)} : move.l tiles(pc), (a5) : move.l tiles+4(pc), (a5)
     ${vdpSets(0x9304, 0x9400, "$9500+((sent>>1)&255)", "$9600+(sent>>9)", 0x9700)}\n${vdpCommand(0x21, 0x40)}
     ${vdpCommand(1, 0x60)} : move.l twice(pc), (a5) : move.l twice+4(pc), (a5)
     ${vdpSets(0x8f01, 0x9308, 0x9560, 0x9600, 0x97c0)}\n${vdpCommand(0x30, 0x80)}\n${dmaOver("copying")}
@@ -207,7 +207,7 @@ const genesis = {
     ${vdpCommand(1, 0xc0)} : move.l readBack(pc), (a5) : ${vdpCommand(0, 0xc2)} : move.w (a5), $ff0040`,
   data: { ...tables("tiles", "sent", "twice", "filler", "readBack"), colour: [0x0e, 0x20] },
   chains: [
-    copied("tiles", inRegion("vram", 0x20)),
+    copied("tiles", inRegion("vram", 0x102)),
     copied("sent", inRegion("vram", 0x40), { by: "DMA" }),
     copied("twice", inRegion("vram", 0x80), { by: "DMA" }),
     copied("filler", inRegion("vram", 0xa4, 4), { by: "DMA", length: 1 }),
@@ -271,15 +271,18 @@ const pce = {
     ${vdc(0, 0x10)} : st0 #2 : tia tiles, $0002, 8 : tia sprites, $0002, 8 : tia twice, $0002, 8 : tia readBack, $0002, 8
     ${vdc(1, 0x1d)} : st0 #2 : lda $0002 : sta $2340 : lda $0003 : sta $2341
     ${vdc(19, 0x14)}\n${vdc(16, 0x18)}\n${vdc(17, 0x40)}\n${vdc(18, 3)}
-    lda #1 : sta $0402 : stz $0403 : tia colour, $0404, 2
+    lda #1 : sta $0402 : stz $0403 : tia colour, $0404, 6
     tii moved, $2400, 8 : ldx #$90 : stz $2090 : set : ora flagged`,
-  data: { ...tables("tiles", "sprites", "twice", "readBack", "moved", "flagged"), colour: [0x35, 1] },
+  data: {
+    ...tables("tiles", "sprites", "twice", "readBack", "moved", "flagged"),
+    colour: [0x35, 1, 0x46, 0, 0x57, 1],
+  },
   chains: [
     copied("tiles", inRegion("vram", 0x20)),
     copied("sprites", inRegion("oam", 0), { by: "DMA" }),
     copied("twice", inRegion("vram", 0x80), { by: "DMA" }),
     copied("readBack", { address: 0x2340, length: 2 }, { at: 2 }),
-    copied("colour", inRegion("palette", 2, 2)),
+    copied("colour", inRegion("palette", 2, 6)),
     copied("moved", { address: 0x2400, length: 8 }),
     copied("flagged", { address: 0x2090, length: 1 }),
   ],

@@ -80,9 +80,14 @@ export async function checkedEnds(
     const possible = sources.get(end);
     if (!possible || askedBy([end]).every((byte) => possible.includes(values[thread.part]?.[byte])))
       return end;
-    const isNarrow = ({ kind, name }: Region) => kind === "registers" || paths.narrowRegions.includes(name);
-    const wasWritten = thread.hops !== undefined;
-    if (!thread.isExact || (wasWritten && regionsOf(cells, end).some(isNarrow)))
+    const regions = thread.hops ? regionsOf(cells, end) : [];
+    // A narrow memory can only lose bits, but a core may keep a register in any form.
+    const hasLostBits =
+      regions.some(({ name }) => paths.narrowRegions.includes(name)) &&
+      askedBy([end]).every((byte) =>
+        possible.some((source = 0) => ((values[thread.part]?.[byte] ?? 0) & ~source) === 0),
+      );
+    if (!thread.isExact || hasLostBits || regions.some(({ kind }) => kind === "registers"))
       return { ...end, thread: { ...thread, role: Role.COMPUTED } };
     return { kind: "unexplained", cell, thread, frame };
   });

@@ -1,6 +1,7 @@
 /** The stores that the running instruction is expected to make. Only those that the core then makes are recorded. */
 
 import type { Cell } from "../../platforms/contract/data-paths.ts";
+import { isInMemory } from "./cells.ts";
 
 export interface Promised {
   address: number;
@@ -33,12 +34,14 @@ export class PromisedStores {
     this.#all[this.#count++] = { address, cell, from, kind, unpacking, isMade: false };
   }
 
-  /** Finds the store to a byte of memory. `offset` tells it where the bus showed something else, such as a ROM. */
-  toMemory(cell: Cell, offset: number, isMemory: (cell: Cell) => boolean): Promised | undefined {
-    return (
-      this.#take((one) => one.cell === cell && !one.isMade) ??
-      this.#take((one) => one.cell === cell) ??
-      this.#take((one) => !one.isMade && !isMemory(one.cell) && ((one.address ^ offset) & LOW_BITS) === 0)
+  toMemory(cell: Cell): Promised | undefined {
+    return this.#take((one) => one.cell === cell && !one.isMade) ?? this.#take((one) => one.cell === cell);
+  }
+
+  /** Finds a store to an address that shows something else, such as a ROM, and that reaches the RAM under it. */
+  toHiddenRam(offset: number): Promised | undefined {
+    return this.#take(
+      (one) => !one.isMade && !isInMemory(one.cell) && ((one.address ^ offset) & LOW_BITS) === 0,
     );
   }
 

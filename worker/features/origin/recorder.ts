@@ -332,7 +332,10 @@ export class Recorder implements Flow {
     const { region, offset } = byte;
     const master = id === 0 ? undefined : tracer.masterOf(id);
     const site = id === 0 ? this.#site : this.#siteOfMaster(id);
-    const promised = master?.starts ? undefined : this.#promised.toMemory(cell, offset, isInMemory);
+    const isDirect = !master && this.#port === undefined && region.kind === "ram";
+    const promised = master?.starts
+      ? undefined
+      : (this.#promised.toMemory(cell) ?? (isDirect ? this.#promised.toHiddenRam(offset) : undefined));
     if (promised) {
       const { kind, from, unpacking } = promised;
       const sources =

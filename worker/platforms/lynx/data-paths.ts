@@ -1,8 +1,7 @@
 import { viewOf } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 import { fields } from "../../cores/handy/layout.json";
-import { type DataPaths, NONE } from "../contract/data-paths.ts";
-import { lastSent } from "../shared/data-ports.ts";
+import { type DataPaths, IMPLIED, NONE } from "../contract/data-paths.ts";
 import { BS93_HEADER_SIZE, isBs93, loadAddress } from "./formats.ts";
 import { partOf } from "./memory.ts";
 
@@ -16,6 +15,7 @@ const OPERANDS = {
 };
 /** Suzy reads a sprite's data from TMPADR, three bytes at a time, into a register that may still hold one more. */
 const [READ_AHEAD, SPRDLINE] = [4, 0x12];
+const WORD_REGIONS = ["display", "suzy", "sprite"];
 const WIDTH = 160;
 
 export const dataPaths: DataPaths = {
@@ -66,10 +66,14 @@ export const dataPaths: DataPaths = {
         if (port === RCART0 || port === RCART1) return fromCartridge(port - RCART0);
         return port >= Maths.FIRST && port <= Maths.LAST ? result : undefined;
       },
-      sourceOf(store) {
-        const { region, offset, master, sent } = store;
+      sourceOf({ region, offset, master, sent }) {
         if (master) return fromSprite();
-        if (region.name !== "palette") return lastSent(store);
+        if (WORD_REGIONS.includes(region.name)) {
+          if (offset % 2 === lastPort % 2) return sent;
+          // A write to the low byte of one of Suzy's words clears the high byte.
+          return offset % 2 === 1 && region.name !== "display" ? IMPLIED : wires.inRegion(region, offset);
+        }
+        if (region.name !== "palette") return NONE;
         // The core keeps a colour as $0BRG.
         const [own, isGreen] = [wires.inRegion(region, offset), lastPort >= GREEN && lastPort < BLUERED];
         if (offset % 4 === 0) return wires.merged(own, isGreen ? 0xf0 : 0x0f, sent);
