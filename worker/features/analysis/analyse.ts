@@ -16,7 +16,7 @@ import { Findings, Mark, type Subject } from "./findings.ts";
 import { Follower } from "./follower.ts";
 import type { Program } from "./program.ts";
 
-export interface AnalysisRequest {
+interface AnalysisRequest {
   rom: Uint8Array;
   platform: Platform;
   log?: CodeLog | undefined;

@@ -8,7 +8,7 @@ import { holds, type Line } from "./cpus/semantics.ts";
 import type { State, Value } from "./cpus/state.ts";
 import type { ComputedJump } from "./tables.ts";
 
-export interface HelperRun {
+interface HelperRun {
   /** The first jump that it made to somewhere that was computed. */
   jump?: ComputedJump & { destination: Value };
   /** Where it came back to, and in what state. */

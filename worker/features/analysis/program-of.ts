@@ -7,7 +7,7 @@ import { workingCopyOf } from "../code-log/stored-log.ts";
 import { analyse } from "./analyse.ts";
 import type { Program } from "./program.ts";
 
-export interface AnalysedProgram extends UpdatedLog {
+interface AnalysedProgram extends UpdatedLog {
   program: Program;
 }
 

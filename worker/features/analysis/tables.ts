@@ -29,7 +29,7 @@ interface Trial {
   inputs: Source[];
 }
 
-export interface TableEntry {
+interface TableEntry {
   /** The bytes that hold it. A table of branches has none, and a split one has two parts. */
   parts: { offset: number; size: number }[];
   address: number;
