@@ -1,3 +1,4 @@
+import { expect } from "vitest";
 import { Random } from "../../worker/features/explorer/random.ts";
 
 export const romPatchOf = (call) => (op, args) => call("romPatch", { op, ...args });
@@ -22,4 +23,26 @@ export function hookNear(rom, offset, args) {
     if (error.status === 409) return { refused: error.message };
     throw error;
   });
+}
+
+/** From power-on, hooks seeded places one at a time and compares the picture 20 frames on. Returns how many it made. */
+export async function checkIdleHooks(call, { start, count }) {
+  const rom = romPatchOf(call);
+  const pictureAfter = async (frames) => (await call("frame", { op: "step", frames })).screenHash;
+  await pictureAfter(start);
+  const offsets = await offsetsThatRun(call, 20, count);
+  const expected = await pictureAfter(20);
+  expect(expected).toBeDefined();
+  let made = 0;
+  for (const offset of offsets) {
+    await call("timeline", { op: "seek", frame: start });
+    const { refused, needs, listing } = await hookNear(rom, offset, { asm: "nop" });
+    if (refused) continue;
+    if (needs === "boot") await rom("boot").then(() => pictureAfter(start));
+    expect(await pictureAfter(20), listing).toBe(expected);
+    made += Number(needs !== "try");
+    // Unlike an undo, this leaves a ROM that has grown at its size, so the next hook needs no restart.
+    await rom("revert", { offset: (await rom("info")).hooks[0].match(/offset (\w+)/)[1] });
+  }
+  return made;
 }

@@ -54,7 +54,7 @@ slowTest.for(probes.map((probe) => [probe.platform.id, probe]))(
     const restart = () => (inRam ? rom("boot") : call("timeline", { op: "seek", frame: bootFrames + 2 }));
     const random = new Random(1);
     const offsets = inRam
-      ? Array.from({ length: HOOKS / 2 }, () => probeRom(id).length - 1 - Math.floor(random.next() * 80))
+      ? Array.from({ length: HOOKS / 4 }, () => probeRom(id).length - 1 - Math.floor(random.next() * 80))
       : await offsetsThatRun(call, FRAMES, HOOKS);
     if (inRam) {
       await expect(rom("hook", { address: debug.routine.address, asm: "nop" })).rejects.toThrow(

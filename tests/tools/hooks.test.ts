@@ -1,9 +1,11 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sha1Hex } from "../../worker/base/hash.ts";
 import { applyPatch } from "../../worker/formats/patches/apply.ts";
 import { romPatchOf } from "../support/hooking.ts";
 import { probeOf } from "../support/probes.ts";
-import { probeRom } from "../support/roms.ts";
+import { probeRom, ROOT } from "../support/roms.ts";
 import { slowTest } from "../support/tier.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
@@ -173,7 +175,8 @@ slowTest.for(Object.keys(WAITS))(
         () => rom("hook", { address: labels.wait, asm: "nop : nop", space }),
         () => rom("undo"),
       ]) {
-        await step();
+        // The loop would otherwise be at the same instruction in every round.
+        await call("frame", { op: "step", frames: 1 + round });
         const result = await edit();
         notes.push(...result.notes);
         await settle(result);
@@ -215,6 +218,43 @@ slowTest.for([
     const before = await peek(call, address);
     await step(7);
     expect(((await peek(call, address)) - before) & 0xff).toBe(7);
+  },
+  60_000,
+);
+
+slowTest(
+  "where no code is known, the mode is asked for",
+  async () => {
+    const gba = (await editing("gba")).rom;
+    await expect(gba("write", { offset: 0x400, asm: "mov r0, r1" })).rejects.toThrow(/\.arm or \.thumb/);
+    const inThumb = await gba("write", { address: probeOf("gba").debug.routine.inner, asm: "nop" });
+    expect(inThumb).toMatchObject({ mode: { thumb: true }, modeFrom: "ran" });
+    const snes = (await editing("snes")).rom;
+    await expect(snes("write", { offset: 0x4000, asm: "lda #1" })).rejects.toThrow(/\.a8/);
+    await expect(
+      snes("hook", { address: probeOf("snes").debug.routine.inner, asm: "rep #$20" }),
+    ).rejects.toThrow(/width of A/);
+  },
+  60_000,
+);
+
+slowTest(
+  "the guide's calls give the demo nine lives and count its games",
+  async () => {
+    const call = tab.session("agent");
+    tab.disk.set("demo/demo.nes", new Uint8Array(readFileSync(join(ROOT, "public/demo/demo.nes"))));
+    const guide = readFileSync(join(ROOT, "docs/hack.md"), "utf8");
+    const sections = guide.split(/^## /m).filter((section) => /^(Change|Add) code/.test(section));
+    await call("loadMedia", { path: "demo/demo.nes" });
+    await call("symbols", { op: "define", name: "lives", address: 0x17, type: "u8" });
+    await call("frame", { op: "step", frames: 60 });
+    for (const [, tool, json] of sections.join("").matchAll(/^(\w+) (\{.*\})$/gm))
+      await call(tool, JSON.parse(json));
+    await call("host", { op: "reset" });
+    await call("frame", { op: "step", frames: 60 });
+    const games = await peek(call, 0x7ff);
+    await call("input", { op: "press", buttons: ["start"], frames: 5 });
+    expect([await peek(call, "lives"), await peek(call, 0x7ff)]).toEqual([9, (games + 1) & 0xff]);
   },
   60_000,
 );

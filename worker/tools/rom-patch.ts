@@ -54,6 +54,10 @@ export const romPatch: ConsoleTool = {
 - boot: restart with edits that are not "live".
 - create: a .bps or .ips at "path", against the original or "base".
 - export: the ROM. boot, create and export fix checksums.`,
+  details: `"asm" has a statement on each line, or " : " between them, and may use the game's and the hardware's names. A "path" that ends in .s or .asm is source too.
+write pads with NOPs to the end of the last old instruction, and "length" is a limit.
+A hook's source needs no return: it ends, and the displaced instructions run. Play first, so that what the game uses is known. Hooking an address again replaces its hook, and revert with that address removes it. "space" is the offset to put the code at, where none is known to be safe.
+undo and redo take "force" for another session's edit.`,
   example: { op: "find", text: "GAME OVER", relative: true },
   ops: {
     info: machineOp(paging, lazy(overview, "overviewOf")),

@@ -38,6 +38,10 @@ const GROWTH = 0x10000;
 const CHECKSUM_SHARE = 0.9;
 const MOST_CHOSEN = 0x10000;
 
+/** The end of megabytes of padding may be out of a short jump's reach, while its start is not. */
+const withNearPart = (run: Space): Space[] =>
+  run.length > GROWTH ? [{ offset: run.offset, length: GROWTH }, run] : [run];
+
 /** The space that the caller names reaches up to the first byte that is known to be used. */
 function chosenSpace({ isUsed }: FreeSpace, { bytes, claims }: CopyState, offset: number): Space {
   const isTaken = (at: number) =>
@@ -183,7 +187,8 @@ export async function hook(context: MachineContext, args: HookRequest) {
     length: longer.length - state.bytes.length,
     fromStart: true,
   };
-  const rated = (level: string) => runs.filter(({ confidence }) => confidence === level);
+  const rated = (level: string) =>
+    runs.filter(({ confidence }) => confidence === level).flatMap(withNearPart);
   const choices = chosen ? [[chosen]] : [rated("high"), added ? [added] : [], rated("medium")];
   const plan = planOrExplain(game, siteAt(game, place, args.mode), code, free, choices, chosen);
 
@@ -213,7 +218,7 @@ export async function hook(context: MachineContext, args: HookRequest) {
     claims: [...state.claims, claim],
   });
   const changes = code.save ? [] : changedRegisters(site.trampoline, body.newLines);
-  const run = runs.find((one) => one === plan.space);
+  const run = runs.find((one) => overlaps(one, claim));
   return {
     ...places.describe(site.offset, site.address),
     length: jump.length,
@@ -233,7 +238,7 @@ export async function hook(context: MachineContext, args: HookRequest) {
       earlier.length > 0 &&
         "This replaces the hook that was at that address. To run both, give both in one source.",
       grows && `The ROM has grown to ${edited.length} bytes.`,
-      program.kindAt(site.offset) !== "ran" && "Play has not run that address yet.",
+      program.kindAt(site.offset) !== "ran" && "Play has not run that instruction yet.",
       run?.confidence === "medium" &&
         "The space is a gap between the game's own parts, so play on to check that nothing needed it.",
       game.readsItself &&

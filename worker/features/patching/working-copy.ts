@@ -83,6 +83,7 @@ export class WorkingCopy {
   ): Promise<{ changed: number; undo: string | undefined } & Liveness> {
     const { timeline } = this;
     const { rom, image } = timeline.emulator;
+    const { instruction } = timeline.journal.position;
     const changed = countChanged(this.bytes, bytes);
     const change = { ...note, rom, base: this.base.bytes, before: this.bytes, after: bytes };
     const { undo, claims, earlier } = await storeCopy(remover, timeline.run, change);
@@ -94,6 +95,10 @@ export class WorkingCopy {
         ? await giveToGame(timeline, next, missing, { earlier, hazard })
         : {};
     const liveness = next.liveness(isHeldBack ? "try" : "boot");
+    if (instruction && !timeline.journal.position.instruction)
+      notes.push(
+        "An edit acts from the start of a frame, so the machine has gone back to the start of this one.",
+      );
     const broken = notesOnBrokenHooks(note.claims ?? this.claims, claims);
     return { changed, undo, ...liveness, notes: [...broken, ...notes, ...liveness.notes] };
   }

@@ -72,6 +72,13 @@ export async function writeCode(context: MachineContext, args: RomPlaceRequest &
   const { mode, modeFrom } = assembler.modeAt(place, args.mode);
   const code = assembler.assemble(source, address, mode);
   if (code.bytes.length === 0) throw new CallError("The source gives no bytes.");
+  if (
+    assembler.set === "arm" &&
+    code.lines.some((line) => line.isInstruction && line.mode.thumb === undefined)
+  )
+    throw new CallError(
+      `No code is known at ${formatAddress(address)}, so start the source with .arm or .thumb.`,
+    );
   const old = instructionsUnder(assembler, place, code.bytes.length, code.lines[0]?.mode ?? mode);
   const last = old.at(-1);
   const endsInCode = code.lines.at(-1)?.isInstruction && last;
