@@ -199,8 +199,8 @@ const onMos = {
   call: (address) => `jsr ${address}`,
   clobbering: "lda #$80 : tax : tay : adc #$80",
   inputs: [
-    { a: 1, p: 0x14 },
-    { a: 0xf0, p: 0x15 },
+    { a: 1, p: 0x34 },
+    { a: 0xf0, p: 0x35 },
   ],
 };
 const onZilog = {
@@ -228,6 +228,8 @@ export const MOVABLE_CODE = {
   huc6280: {
     ...onMos,
     platform: "pce",
+    // The HuC6280 uses the bit that is always set on the others.
+    inputs: onMos.inputs.map(({ a, p }) => ({ a, p: p & ~0x20 })),
     source: mos("sta $30\nat8: bbs0 $30, odd\niny\nodd: nop\nat9: iny\nbsr twice"),
   },
   65816: {

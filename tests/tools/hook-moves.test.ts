@@ -34,7 +34,9 @@ slowTest.for(CASES)(
     const call = tab.session("agent");
     const rom = romPatchOf(call);
     const probe = probeRom(platform);
-    const padded = new Uint8Array(Math.max(probe.length, 0x2000, (space ?? 0) + 0x4000)).fill(0xff);
+    const padded = new Uint8Array(
+      Math.max(probe.length, 0x2000, (space ?? 0) + 0x4000, cpu === "68000" ? 0xa000 : 0),
+    ).fill(0xff);
     padded.set(probe);
     await tab.load(call, `probe.${platform}`, padded);
     await call("frame", { op: "step", frames: bootFrames + 2 });

@@ -152,9 +152,9 @@ slowTest.for(Object.keys(WAITS))(
     await tab.load(call, `probe.${platform}`, padded);
     await call("frame", { op: "step", frames: 20 });
     const { labels, address, length } = await rom("write", { offset, asm });
-    if (platform === "gba") await call("cpu", { op: "setReg", reg: "cpsr", value: 0xbf });
     // Outside any interrupt's handler, the loop is interrupted as a game's would be.
     await call("cpu", { op: "step", count: 1000 });
+    if (platform === "gba") await call("cpu", { op: "setReg", reg: "cpsr", value: 0xbf });
     await call("cpu", { op: "setReg", reg: "pc", value: address });
     const step = () => call("frame", { op: "step", frames: 1 });
     const isLooping = async () => {

@@ -27,6 +27,9 @@ const TRAMPOLINES: Record<InstructionSet, Trampoline> = {
 
 /** Code can come out longer at another address, so fitting it takes a few tries. */
 const MOST_TRIES = 4;
+/** Code is first measured this far from the end of its space. */
+const USUAL_MOST = 0x400;
+const BUS_SIZE = 0x10000;
 /** An error in the source that comes up in this many places does not depend on the place. */
 const MOST_FAILURES = 4;
 /** How many bytes from a refused address to look for one that would work. */
@@ -64,15 +67,18 @@ function placeIn(game: Game, site: Site, jump: Jump, space: Space, assemble: (ad
   const end = space.offset + space.length;
   const addressOf = (offset: number) => game.banks.addressWith(site, offset);
   const aligned = (offset: number) => offset - (offset % alignment);
+  // Long code can run off the end of the bus, where it would not assemble, but it still has a length.
+  const measure = (address: number) =>
+    unlessRefused(() => assemble(address)) ??
+    unlessRefused(() => assemble(address - (address % BUS_SIZE))) ??
+    assemble(address);
   let offset = aligned(space.fromStart ? space.offset + alignment - 1 : end - 1);
   for (let tries = 0; tries < MOST_TRIES && offset >= space.offset; tries++) {
     const address = addressOf(offset);
     if (address === undefined || !jump.reaches(address)) return undefined;
-    // The first try only measures, so it starts where the code cannot run off the end of the bus.
     const isMeasuring = tries === 0 && !space.fromStart;
-    const body = assemble(
-      isMeasuring ? address - offset + aligned(Math.max(space.offset, end - 0x400)) : address,
-    );
+    const start = address - offset + aligned(Math.max(space.offset, end - USUAL_MOST));
+    const body = isMeasuring ? measure(start) : assemble(address);
     const { length } = body.bytes;
     const isWhole = offset + length <= end && addressOf(offset + length - 1) === address + length - 1;
     if (!isMeasuring && isWhole) return { body, offset, address };

@@ -114,7 +114,9 @@ function usedIn(survey: Survey, fill: Extent, margin: number): { used: Extent[];
     const offset = to.romOffset ?? fill.offset + to.address - (program.addressOf(fill.offset) ?? Number.NaN);
     if (isEdited(survey, { offset }) || !(offset >= fill.offset)) continue;
     used.push({ offset, length: kind === "write" ? 1 : TABLE_REACH });
-    isPointedInto ||= kind !== "write" && to.romOffset !== undefined;
+    // Many constants look like addresses. Zeros may be wanted as data, but $FF seldom is.
+    const isWanted = kind === "address" ? program.rom[offset] === 0 : kind !== "write";
+    isPointedInto ||= isWanted && to.romOffset !== undefined;
   }
   return { used, isPointedInto };
 }
