@@ -9,7 +9,7 @@ import { Cutter, type Piece } from "./pieces.ts";
 import type { Survey } from "./survey.ts";
 
 /** Instructions that follow each other in one mode, and that have all run or all not. */
-export interface CodeRun extends Extent {
+interface CodeRun extends Extent {
   mode: Mode;
   hasRun: boolean;
 }
