@@ -27,7 +27,7 @@ export const memory: ConsoleTool = {
 - evaluate: the values of "expressions" now. C works: hero, coins[i].x, p->next.
 - regions: a list.
 - find: a variable and the code that writes it, from the "values" that the screen showed at two or more past frames, in any encoding.
-- search: look for one that is not shown in all RAM, or a part. Keeps the places that hold "value", or all.
+- search: start looking for a hidden one. Keeps the places in RAM, or a part, that hold "value", or all.
 - searchNext: keep the places that pass "compare". eq (default), ne, gt and lt take "value" (gt and lt without one use the last reading); inc and dec take an optional exact step; changed and unchanged take none. Play between searches.
 - matches: the places left.
 - snapshot, diff: remember RAM under "name", then list what differs.`,

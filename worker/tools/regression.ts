@@ -30,8 +30,9 @@ export const regression: ConsoleTool = {
 - capture: write the run so far as an editable file. By default it expects the picture and defined variables. In "expect", a condition must hold at the end and any other expression keeps its value. "invariants" must hold after every frame.
 - check: play a file from power-on, on no machine. A failed picture shows expected, actual, difference. "update" accepts new values and pictures.
 - diverge: play a file's inputs, or without "path" this machine's, on "rom" and "other", and give the first frame where each differs.
-- lockstep, or diverge with "trace": check this port of an arcade game against the original's tick trace. It gets each tick's inputs through "buttons", and "fields" are compared whenever it reaches "routine". It stops before the first "tick" that differs, with both values and the port's "write".
+- lockstep, or diverge with "trace": check this port of an arcade game against the original's tick trace. See help.
 A file: {"rom": "game.nes", "invariants": ["u8[7] < 4"], "steps": [{"buttons": ["start"], "frames": 2}, {"until": "u8[6] == 1", "maxFrames": 60}, {"expect": "u8[7]", "equals": 3}, {"picture": "start.png"}]}`,
+  details: `lockstep: The port gets each tick's inputs through "buttons", and "fields" are compared whenever it reaches "routine". It stops before the first "tick" that differs, with both values and the port's "write".`,
   example: { op: "check", path: "tests/level-1.playtest.json" },
   ops: {
     capture: machineOp(
