@@ -7,7 +7,7 @@ import type { MachineHandle } from "../../workspace/machine-handle.ts";
 const REFRESH_MS = 200;
 
 /** Returns a value that changes whenever the machine's stored data does, including by an undo in the library. */
-export function storedVersion(machine: MachineHandle): string {
+function storedVersion(machine: MachineHandle): string {
   return `${machine.changes.peek()} ${owner.peek()?.workspace.changes.peek()}`;
 }
 

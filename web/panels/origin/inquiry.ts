@@ -13,7 +13,7 @@ import type { MachineHandle } from "../../workspace/machine-handle.ts";
 export type Traced = ResultOf<typeof origin>;
 
 /** A pixel of the screen, or bytes of memory. */
-export type Subject =
+type Subject =
   | { at: [x: number, y: number] }
   | (Partial<Pick<PixelPart, "part" | "format" | "length">> &
       ({ region: string; offset: number } | { address: string }));
