@@ -15,10 +15,11 @@ export async function run() {
     const originMs = await timeOf(async () => {
       found = await call("watch", { op: "origin", at: PIXEL });
     });
-    const [{ region, offset }] = found.parts;
+    const { regions } = await call("memory", { op: "regions" });
+    const { name: region, size } = regions.find(({ kind }) => kind === "ram");
     const from = found.searchedTo;
     await call("timeline", { op: "seek", frame: from });
-    await call("breakpoint", { op: "add", on: "write", region, offset, condition: "0" });
+    await call("breakpoint", { op: "add", on: "write", region, offset: size >> 1, condition: "0" });
     const replayMs = await timeOf(() => call("breakpoint", { op: "continue", maxFrames: FRAMES - from }));
 
     report(`${id}: origin of a pixel against one instrumented replay`, originMs / replayMs, {

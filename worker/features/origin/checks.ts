@@ -64,7 +64,7 @@ export async function checkedEnds(
   values: (number | undefined)[][],
 ): Promise<End[]> {
   const { debug, cells, paths } = machine;
-  const memories = debug.timeline.emulator.bus.regions.filter(({ kind }) => kind === "ram");
+  const memories = debug.timeline.emulator.bus.regions.filter(({ kind }) => kind !== "rom");
   const unseen = new Set<unknown>(
     memories.filter((region) => unseenIn(debug, region).length > 0).map(({ name }) => name),
   );

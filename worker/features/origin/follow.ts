@@ -9,7 +9,9 @@ import type { Slice } from "./slice.ts";
 import { Role } from "./threads.ts";
 import { WriteFinder } from "./write-finder.ts";
 
-/** While one frame after another is needed, each recording is twice as long, up to these limits. */
+/** Reaching a frame costs more than recording a few, so recordings grow while the frames that matter are this near. */
+const NEAR_FRAMES = 32;
+const GROWTH = 3;
 const MOST_FRAMES = 64;
 const MOST_WORDS = 2 ** 24;
 
@@ -20,7 +22,7 @@ interface Recorded {
   cuts: Map<number, number>;
 }
 
-export interface Followed {
+interface Followed {
   /** The earliest frame that was looked at. */
   searchedTo: number;
   /** What may have set a wanted value on the way, though that cannot be told. */
@@ -130,8 +132,9 @@ class Follower {
     const before = this.#last;
     const fitting = Math.min(MOST_FRAMES, Math.floor((MOST_WORDS * before.count) / (tape.length + 1)));
     const isRetry = last >= before.first && before.first >= 0;
-    const doubled = isRetry ? 2 * before.count : Math.min(2 * before.count, fitting);
-    const count = Math.min(last + 1, isRetry || last === before.first - 1 ? Math.max(1, doubled) : 1);
+    const isNear = before.first >= 0 && before.first - last <= NEAR_FRAMES;
+    const grown = isRetry ? 2 * before.count : Math.min(GROWTH * before.count, fitting);
+    const count = Math.min(last + 1, isRetry || isNear ? Math.max(1, grown) : 1);
     const frames = new Map<number, Recorded>();
     let recorded: Recorded;
     const callbacks = () => {

@@ -3,7 +3,7 @@
 import type { Cell } from "../../platforms/contract/data-paths.ts";
 import { isInMemory } from "./cells.ts";
 
-export interface Promised {
+interface Promised {
   address: number;
   cell: Cell;
   from: Cell;

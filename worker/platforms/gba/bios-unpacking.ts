@@ -14,14 +14,14 @@ import { lz77 } from "../../formats/compression/lz77.ts";
 import { rle } from "../../formats/compression/rle.ts";
 
 /** For each byte that is stored, the offsets in the packed data that it comes from. */
-export interface Unpacking {
+interface Unpacking {
   sources: number[][];
   /** Whether each byte is the same as its one source. */
   isUnchanged: boolean;
 }
 
 /** Reads the packed data, and the block of settings that `BitUnPack` has. */
-export interface Call {
+interface Call {
   data(offset: number): number;
   setting(offset: number): number;
 }

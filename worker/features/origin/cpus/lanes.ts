@@ -58,6 +58,7 @@ function tapOf(operation: Operation, own: number | undefined, other: number | un
   const keeps = other === neutral ? KEEPS : 0;
   if (operation === "add" || operation === "subtract") return SUM | keeps;
   if (operation === "xor" || other === undefined) return bitsOf(0xff) | keeps;
+  if (other === (neutral ^ 0xff) && own !== other) return bitsOf(0);
   // Where both operands would force a bit, both count.
   return bitsOf(~(other ^ neutral) | (own === undefined ? 0 : own ^ neutral)) | keeps;
 }
