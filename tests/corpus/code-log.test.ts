@@ -32,13 +32,23 @@ async function play({ skip }, name, frames) {
 }
 
 async function watchPlainly(debug, offsets) {
-  const [ran, read] = [new Set(), new Set()];
+  const read = new Set();
   const targets = offsets.map((offset) => ({ on: "read", place: { region: "rom", offset }, length: 1 }));
-  const accesses = new Accesses(debug, targets, ({ target }) => read.add(target.place.offset));
-  const instructions = { pcs: EVERYWHERE, instruction: (cpu) => ran.add(debug.code.running(cpu).romOffset) };
-  const watcher = combine(accesses.watcher, instructions);
+  const lines = new Map();
+  const accesses = new Accesses(debug, targets, ({ target: { place }, by, via }) => {
+    // The GBA's BIOS takes the number of a call from its `swi`, which does not make that instruction data.
+    const isCallNumber = via === "BIOS" && by?.text === "ldrb r12, [lr, #-2]";
+    if (!isCallNumber) read.add(place.offset);
+  });
+  const instruction = (cpu) => {
+    const line = debug.code.running(cpu);
+    lines.set(line.romOffset, line);
+  };
+  const watcher = combine(accesses.watcher, { pcs: EVERYWHERE, instruction });
   await debug.replayFrames(watcher, 0, FRAMES - 1);
-  return { ran, read };
+  // The CPU runs Thumb's `bl` in two halves, which are one instruction in the log.
+  const isSecondHalf = (offset) => lines.get(offset - 2)?.mode.thumb && lines.get(offset - 2).length === 4;
+  return { ran: new Set([...lines.keys()].filter((offset) => !isSecondHalf(offset))), read };
 }
 
 test.for([

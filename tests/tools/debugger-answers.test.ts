@@ -8,6 +8,7 @@ import { formatAddress } from "../../worker/base/hex.ts";
 import { demoRom } from "../support/demo.ts";
 import { armWords, little, z80 } from "../support/machine-code.ts";
 import { probesFor } from "../support/probes.ts";
+import { probeRom } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { isFull, slowTest } from "../support/tier.ts";
 import { openWorkspace, peek } from "../support/workspace.ts";
@@ -23,6 +24,20 @@ slowTest("a watch of reads from ROM says so where it covers only one of several 
   await tab.load(call, "demo.nes", demoRom());
   expect(await notes()).toBeUndefined();
 });
+
+slowTest(
+  "a watch of reads from a ROM that repeats itself hears only the bytes that it was given",
+  async () => {
+    await tab.wipe();
+    const call = tab.session("agent");
+    const rom = Uint8Array.from(probeRom("gb"));
+    for (let at = 0x1000; at < 0x1400; at++) rom[at] = at;
+    await tab.load(call, "repeats.gb", rom);
+    // Nothing reads these, but the program runs 256 bytes further on.
+    const ranges = [{ address: 0x50, length: 0x80, on: "read" }];
+    expect((await call("watch", { op: "log", ranges, frames: 10 })).accesses).toEqual([]);
+  },
+);
 
 describe.each(probesFor("nes", "snes", "genesis", "gba"))("$platform.id", (probe) => {
   const { platform, bootFrames, scratch, scratchMirrors, counter, debug, program, accesses = {} } = probe;

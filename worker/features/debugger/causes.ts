@@ -20,7 +20,7 @@ const PUSHED: Record<InstructionSet, number[]> = {
   68000: [0, 1, 2, 3, 4, 5],
   arm: [],
 };
-const VECTORS = { 6502: [0xfffa, 0xfffe], huc6280: [0xfff6, 0xfff8, 0xfffa, 0xfffc] };
+const VECTORS = { 6502: [0xfffa, 0xfffc, 0xfffe], huc6280: [0xfff6, 0xfff8, 0xfffa, 0xfffc, 0xfffe] };
 
 /** Whether an interrupt explains the CPU's being at `pc`. After a jump or a return, which write nothing, it may. */
 function mayBeInterrupted(ran: Decoded | undefined, pc: number): boolean {

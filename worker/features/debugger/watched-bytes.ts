@@ -3,12 +3,12 @@ import { formatAddress } from "../../base/hex.ts";
 import type { Place } from "../../base/memory/areas.ts";
 import { byteAt, byteIn } from "../../base/memory/bus.ts";
 import type { Region } from "../../base/memory/map.ts";
+import type { RomChip } from "../../base/memory/rom-chip.ts";
 import { AddressFilter } from "../../cores/instrumentation/address-filter.ts";
 import type { Direction } from "../../cores/instrumentation/description.ts";
 import { IO_SPACE } from "../../formats/instructions/instruction.ts";
 import type { Debugger } from "./debugger.ts";
 import { type Identity, isMemory, portOf } from "./identity.ts";
-import { romCopies } from "./rom-copies.ts";
 
 /** A range to watch. It means the memory that is at its addresses now, so it includes mirrors and keeps to its bank. */
 export interface Target {
@@ -87,6 +87,7 @@ export class WatchedBytes<T extends Target> {
   readonly #hasRegisters = eachWay(() => false);
   /** Cartridge RAM can switch banks with no change of the bank key. */
   #watchesCartridgeRam = false;
+  #chips: RomChip[] | undefined;
 
   /** Refuses a target of which nothing can be seen. */
   constructor(
@@ -184,11 +185,14 @@ export class WatchedBytes<T extends Target> {
     if (!found || !isMemory(found.region, on)) return false;
     const { region, offset } = found;
     if (region.name === "rom") {
-      const { heap } = emulator.core;
-      const copies = romCopies(emulator.image.bytes, heap.span(0, heap.top));
-      for (const { base, swap } of copies) add(this.#inHeap.read, base + (offset ^ swap), byte);
+      this.#chips ??= emulator.platform.romChips(emulator.core, emulator.image.bytes);
+      const chips = this.#chips.filter(
+        (chip) => offset >= chip.offset && offset < chip.offset + chip.bytes.length,
+      );
+      for (const { bytes, offset: start, wordSwapped } of chips)
+        add(this.#inHeap.read, bytes.byteOffset + ((offset - start) ^ (wordSwapped ? 1 : 0)), byte);
       byte.read = () => region.bytes[offset];
-      return copies.length > 0;
+      return chips.length > 0;
     }
     const isOffTheBus = address === undefined && region.address === undefined;
     if (!emulator.debug.isInHeap(region.bytes) || (on === "read" && isOffTheBus)) return false;
