@@ -217,6 +217,7 @@ test.each([
     { ...game, address: 0, addressOf: () => 0x2000 },
   ],
   [ARM, "adrl r0, .-0x1234", "sub r0, pc, #0x23c; sub r0, r0, #0x1000"],
+  [ARM, "ldrls pc, [pc, r0, lsl #2]", "ldrls pc, [pc, r0, lsl #2]"],
   [THUMB, "stmfd sp!, {r0, lr} : ldmfd sp!, {r0, pc}", "push {r0, lr}; pop {r0, pc}"],
   [THUMB, "ldsh r0, [r1, r2] : mov r0, r1, lsl #2", "ldrsh r0, [r1, r2]; lsls r0, r1, #2"],
   [THUMB, "bl inThumb : bl inThumb+1 : bl unknown", "bl .+0x1000; bl .+0xffc; bl .+0x2ff8"],
