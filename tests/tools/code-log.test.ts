@@ -176,6 +176,30 @@ describe("the log", () => {
     expect([await chosen(), await chosen(Logged.DATA, "table")]).toEqual([[1], [1, 2]]);
   });
 
+  test.each(["an edit", "a loaded state"])(
+    "takes no return from an interrupt for a jump after %s",
+    async (cause) => {
+      // The Game Boy's frames start in the handler, which here is a lone `reti`.
+      const HANDLER = 0x40;
+      const call = await tab.playing("agent", "gb", 10);
+      if (cause === "an edit") await call("romPatch", { op: "write", offset: 0x2100, hex: "12" });
+      else for (const op of ["save", "load"]) await call("state", { op, name: "here" });
+      await call("frame", { op: "step", frames: 2 });
+      const { flags, arrivals } = await logOf(call);
+      expect(flags[HANDLER] & Logged.ROUTINE).toBe(Logged.ROUTINE);
+      expect(arrivals.get(HANDLER)).toBeUndefined();
+    },
+  );
+
+  slowTest("has a 6502's read of the byte after the instruction, and not its dummy read there", async () => {
+    const { call, at, choose } = await choosing();
+    const asm = "bit next : next: clv : rts";
+    await call("romPatch", { op: "write", offset: at("routine1"), asm });
+    await choose(1);
+    const { flags } = await logOf(call);
+    expect([3, 4].map((byte) => flags[at("routine1") + byte] & Logged.DATA)).toEqual([Logged.DATA, 0]);
+  });
+
   slowTest("leaves out an instruction that a cheat changed, and what that put out of step", async () => {
     const { call, at, labels, choose } = await choosing();
     await call("cheats", { op: "apply", code: `${labels.routine1.toString(16)}:EA` });

@@ -9,8 +9,8 @@ import { Recording } from "../debugger/profile/recording.ts";
 
 /** No call pushes more, so a call and an interrupt together always do. */
 const MOST_PUSHED_BY_CALL = 4;
-/** The lengths that a call can have. */
-const CALL_LENGTHS = [1, 2, 3, 4, 6];
+/** The lengths that a call can have on the ARM. */
+const CALL_LENGTHS = [2, 4];
 /** This is more than the flow recorder has ids. */
 const IDS = 2 ** 20;
 const NOWHERE = -1;
@@ -37,7 +37,7 @@ export class FlowLog {
   readonly #openInterrupts = new Set<number>();
   /** The address after each call that has run. */
   readonly #afterCalls = new Set<number>();
-  /** The highest stack pointer since the last break. A return that goes above it ends a call that was not heard. */
+  /** The highest stack pointer since the last break. A return that goes above it takes an older address. */
   #highestStack = 0;
   #isBroken = true;
   /** How many instructions had been met at the end of the last frame, and of the last calm one. */
@@ -154,7 +154,7 @@ export class FlowLog {
       return;
     }
     const isOlder = event.stack > this.#highestStack;
-    if (isOlder) this.#highestStack = event.stack;
+    this.#highestStack = Math.max(this.#highestStack, event.stack, event.lastStack);
     const [from, to] = [lines[event.last] as Decoded, lines[event.now] as Decoded];
     const ids = event.last * IDS + event.now;
     if (this.#isInterrupt(from, to, event)) {
@@ -163,11 +163,12 @@ export class FlowLog {
       return;
     }
     const isReturn = from.flow === "return";
-    if (isReturn && (this.#openInterrupts.delete(event.lastStack) || this.isLeadingIn)) return;
+    // An older address may be that of an interrupt that was not heard, and an interrupt can return to anywhere.
+    if (isReturn && (this.#openInterrupts.delete(event.lastStack) || isOlder || this.isLeadingIn)) return;
     if (this.#lastArrival[event.last] === event.now) return;
     this.#lastArrival[event.last] = event.now;
     if (this.#arrivals.has(ids)) return;
-    this.#arrivals.set(ids, this.#arrivalAt(from, to, event.link, isOlder));
+    this.#arrivals.set(ids, this.#arrivalAt(from, to, event.link));
     // A jump whose target can be in another bank next time must go on being heard.
     if (
       from.target === to.pc &&
@@ -187,7 +188,7 @@ export class FlowLog {
     return pushed > (from.flow === "call" ? MOST_PUSHED_BY_CALL : 0);
   }
 
-  #arrivalAt(from: Decoded, to: Decoded, link: number, isOlder: boolean): Arrival {
+  #arrivalAt(from: Decoded, to: Decoded, link: number): Arrival {
     const next = from.pc + from.length;
     const isArm = from.mode.thumb !== undefined;
     if (to.pc === next || (from.target !== undefined && from.target !== to.pc)) return "none";
@@ -200,7 +201,7 @@ export class FlowLog {
     if (from.flow !== "jump" && (from.flow !== "return" || isArm)) return "none";
     if (from.flow === "jump" && !isArm) return "jump";
     // Games also jump by a return to an address that they pushed, and the ARM returns by a jump.
-    const isReturn = this.#afterCalls.has(to.pc) || ((isOlder || isArm) && this.#mayFollowCall(to));
+    const isReturn = this.#afterCalls.has(to.pc) || (isArm && this.#mayFollowCall(to));
     return isReturn || (isArm && from.romOffset === undefined) ? "none" : "jump";
   }
 

@@ -121,13 +121,11 @@ export class RomReadWatcher {
     return !by?.text.includes("),y");
   }
 
-  #isFetch({ pc, romOffset, length, flow }: Decoded, offset: number): boolean {
-    const { hasDummyReads } = this.debug.tracer.instrumentation;
-    const reach = hasDummyReads && flow === "next" ? length + 1 : length;
-    if (romOffset !== undefined && (pc % LOG_PAGE) + reach <= LOG_PAGE)
-      return offset >= romOffset && offset < romOffset + reach;
+  #isFetch({ pc, romOffset, length }: Decoded, offset: number): boolean {
+    if (romOffset !== undefined && (pc % LOG_PAGE) + length <= LOG_PAGE)
+      return offset >= romOffset && offset < romOffset + length;
     if (romOffset === undefined && this.chips.isCartridge) return false;
-    for (let at = 0; at < reach; at++) if (this.chips.offsetAt(pc + at) === offset) return true;
+    for (let at = 0; at < length; at++) if (this.chips.offsetAt(pc + at) === offset) return true;
     return false;
   }
 

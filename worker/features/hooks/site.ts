@@ -35,8 +35,6 @@ const DOINGS: Record<Reference["kind"], string> = {
   vector: "leads to",
 };
 
-const ENDS_INTERRUPT = /^(rti|rte|reti|retn)$/;
-
 const at = ({ text, pc }: Decoded) => `"${text}" at ${formatAddress(pc)}`;
 
 export function fallsThrough({ isConditional }: Trampoline, line: Decoded): boolean {
@@ -99,18 +97,12 @@ function checkUnentered(
   const { offset } = site;
   const addressAt = (byte: number) => formatAddress(site.address + byte - offset);
   const isDisplaced = (from: number) => from >= offset && from < offset + length;
-  const inside = program.referencesInto(offset + 1, length - 1);
-  // An interrupt can come anywhere, and returns to the copies once there is a hook.
-  const isResuming = ({ from }: Reference) => ENDS_INTERRUPT.test(program.instructionAt(from)?.text ?? "");
-  const harmless = new Set([
-    ...lines.map(({ target }) => target),
-    ...inside.filter(isResuming).map(({ to }) => to.address),
-  ]);
+  const ownTargets = new Set(lines.map(({ target }) => target));
   const starts = new Set(lines.map(({ pc }) => pc));
   const isAccess = ({ kind }: Reference) => kind === "read" || kind === "write";
   const entering = [
     ...program.referencesInto(offset, 1).filter(isAccess),
-    ...inside.filter((reference) => !isResuming(reference)),
+    ...program.referencesInto(offset + 1, length - 1),
   ].find(({ from, to, kind }) => {
     if (site.mode.thumb && kind !== "read" && to.address === site.address + 1) return false;
     if (kind === "write" || kind === "address") return to.romOffset !== undefined;
@@ -125,7 +117,7 @@ function checkUnentered(
   }
   for (let byte = offset; byte < offset + length; byte++) {
     const flags = log.flags[byte] ?? 0;
-    const isEntered = byte > offset && !harmless.has(site.address + byte - offset);
+    const isEntered = byte > offset && !ownTargets.has(site.address + byte - offset);
     if (isEntered && flags & (Logged.JUMPED_TO | Logged.ROUTINE))
       throw new Obstacle(`play has jumped to ${addressAt(byte)}, which the jump would replace`);
     if (flags & Logged.DATA && !readsItself)
