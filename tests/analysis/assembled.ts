@@ -15,7 +15,7 @@ function ines(banks, mapper) {
 }
 
 /** Each gives an empty ROM, and where its reset code goes. */
-export const BOARDS = {
+const BOARDS = {
   nrom: () => ines(2, 0),
   uxrom: () => ines(4, 2),
   mmc3: () => ines(4, 4),

@@ -12,9 +12,9 @@ import { overlaps, without } from "./claims.ts";
 import { type CopyState, claimsIn } from "./edit-history.ts";
 import type { WorkingCopy } from "./working-copy.ts";
 
-export const CONFIDENCES = ["high", "medium", "low"] as const;
+const CONFIDENCES = ["high", "medium", "low"] as const;
 
-export interface FreeRun extends Extent {
+interface FreeRun extends Extent {
   fill: number;
   confidence: (typeof CONFIDENCES)[number];
 }
