@@ -27,7 +27,7 @@ const CASES = [
 ];
 
 slowTest.for(CASES)(
-  "on the %s, moved instructions leave every register and flag as they would (%i %i)",
+  "on the %s, moved instructions leave every register and flag as they would (%#)",
   async ([cpu, offset, space, refused]) => {
     const { platform, source, call: callOf, inputs, write } = MOVABLE_CODE[cpu];
     const { bootFrames, debug } = probeOf(platform);

@@ -258,3 +258,16 @@ slowTest(
   },
   60_000,
 );
+
+slowTest("another session's hook is replaced only by force, and data may follow a branch", async () => {
+  const { call, rom, counted } = await editing();
+  const asm = `lda one : clc : adc ${COUNT} : sta ${COUNT} : bne done : beq done\none: .byte 1\ndone:`;
+  expect((await rom("hook", { address: INNER, asm, save: true })).notes.join()).toContain("always be taken");
+  const { machine } = await call("host", {});
+  const other = (more) =>
+    romPatchOf(tab.session("other"))("hook", { machine, address: INNER, asm: "nop", ...more });
+  await expect(other({})).rejects.toThrow("a hook that another session made");
+  expect(await counted()).toBe(10);
+  expect((await other({ force: true })).notes.join()).toContain("the hook that another session made");
+  expect(await counted()).toBe(0);
+});

@@ -113,3 +113,15 @@ slowTest("a block that has outgrown its room is moved, and the BIOS unpacks it f
   expect(await patch("write", { hex: noisy, move: true })).toMatchObject({ pointers: [{ kind: "literal" }] });
   expect([await unpacked(), await neighbour()]).toEqual([noisy, NEIGHBOUR]);
 });
+
+slowTest("tiles that are written over bytes which video memory lacks get a note", async () => {
+  const call = await tab.playing("agent", "gb");
+  const notesOn = async (offset) => {
+    await call("romPatch", { op: "read", offset, length: 16, path: "tile.png" });
+    return (await call("romPatch", { op: "write", offset, path: "tile.png" })).notes.join();
+  };
+  expect(await notesOn(0x0150)).toContain("may not be plain tiles");
+  const { hex } = await call("romPatch", { op: "read", offset: 0x0150, length: 16 });
+  await call("memory", { op: "write", region: "vram", offset: 0x0800, hex });
+  expect(await notesOn(0x0150)).not.toContain("plain tiles");
+});

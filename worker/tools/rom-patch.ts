@@ -59,7 +59,7 @@ write pads with NOPs to the end of the last old instruction, and "length" is a l
 A hook's source needs no return: it ends, and the displaced instructions run. Play first, so that what the game uses is known. Hooking an address again replaces its hook, and revert with that address removes it. "space" is the offset to put the code at, where none is known to be safe.
 move: play until the text shows, then give the place of its first character, and no terminator. "pointers" lists the offsets to rewrite, "space" is where it goes, and "force" overrules the replay that checks it.
 packed: "skip" counts unpacked bytes, and "lz77" or "rle" makes a new block.
-undo and redo take "force" for another session's edit.`,
+undo, redo and hook take "force" for another session's edit.`,
   example: { op: "find", text: "GAME OVER", relative: true },
   ops: {
     info: machineOp(paging, lazy(overview, "overviewOf")),
@@ -104,7 +104,18 @@ undo and redo take "force" for another session's edit.`,
     ),
     pointers: machineOp({ ...romPlace, timeBudget, ...paging }, lazy(pointing, "listPointers")),
     hook: machineOp(
-      { offset, address, bank, asm, path, mode, save: z.boolean().optional(), space: offset, timeBudget },
+      {
+        offset,
+        address,
+        bank,
+        asm,
+        path,
+        mode,
+        save: z.boolean().optional(),
+        space: offset,
+        force,
+        timeBudget,
+      },
       lazy(hooking, "hook"),
     ),
     free: machineOp({ length, bank, timeBudget, ...paging }, lazy(freeing, "free")),

@@ -23,7 +23,7 @@ export function LineEditor({ machine, line }: PanelProps & { line: Line }) {
   const note = async (args: object, done: string) =>
     sayDone(done, await callOn<Undoable>(machine, "symbols", { address, bank, ...args }));
   const hook = ({ asm, save }: Fields) =>
-    edit({ op: "hook", asm, save: save !== undefined }, `Hooked ${where}.`);
+    edit({ op: "hook", asm, save: save !== undefined, force: true }, `Hooked ${where}.`);
   return (
     <section class="line-editor" aria-label="The chosen line">
       <h2>

@@ -153,6 +153,8 @@ export interface HookSite extends Extent {
   moves: { from: number; to: number; isReturn: boolean }[];
   /** The addresses in the hook's code that its calls return to. */
   returns: number[];
+  /** The session that made it. */
+  by: string;
 }
 
 /** Space in a working copy that an edit has taken for a hook's code or a moved string. */

@@ -82,7 +82,7 @@ function checkEnd(
 ) {
   const lastCode = newLines.findLast(({ flow }) => flow !== "invalid");
   const isData = newLines.at(-1)?.flow === "invalid";
-  if (isData && (!lastCode || fallsThrough(trampoline, lastCode)))
+  if (isData && (!lastCode || (lastCode.flow !== "branch" && fallsThrough(trampoline, lastCode))))
     throw new CallError(
       "The new code runs on into its own data. Jump over that, to a label on the last line.",
     );

@@ -4,6 +4,7 @@ import { CallError } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { withEdits } from "../../engine/journal/differences.ts";
+import { describeMaker, requireOwn } from "../../engine/storage/actor.ts";
 import type { Claim } from "../../engine/storage/records.ts";
 import { Logged } from "../../formats/code-log/code-log.ts";
 import type { Decoded } from "../../formats/instructions/instruction.ts";
@@ -28,6 +29,7 @@ import { Obstacle } from "./trampoline.ts";
 
 interface HookRequest extends RomPlaceRequest, SourceRequest {
   save?: boolean;
+  force?: boolean;
   space?: number;
   timeBudget?: number;
 }
@@ -141,8 +143,23 @@ function notesOnCode(
       last.flow !== "invalid" &&
       !fallsThrough(trampoline, last) &&
       `The new code ends with "${last.text}", so from there the displaced instructions do not run. A hook needs no return of its own.`,
+    newLines.some((line, at) => line.flow === "branch" && newLines[at + 1]?.flow === "invalid") &&
+      "Data follows a branch in the new code, so that branch must always be taken.",
     ...notes,
   ].filter((note) => typeof note === "string");
+}
+
+/** Returns who made the hook that a new one would replace. */
+function checkReplaceable(context: MachineContext, earlier: Claim[], force: boolean | undefined) {
+  const by = earlier[0]?.hook?.by;
+  if (by === undefined) return undefined;
+  requireOwn(context, by, "The hook at that address");
+  const maker = describeMaker(by, context.session);
+  if (by === context.session || force) return maker;
+  throw new CallError(
+    `That address has a hook that ${maker} made. Hook another instruction, or give "force": true to replace it.`,
+    409,
+  );
 }
 
 export async function hook(context: MachineContext, args: HookRequest) {
@@ -157,6 +174,7 @@ export async function hook(context: MachineContext, args: HookRequest) {
   const isOdd = (await instrumentationOf(platform)).instructionSet === "arm" && asked.offset % 2 === 1;
   if (isOdd) Object.assign(asked, { offset: asked.offset - 1, address: asked.address && asked.address - 1 });
   const earlier = copy.claims.filter(({ hook }) => hook?.offset === asked.offset);
+  const maker = checkReplaceable(context, earlier, args.force);
   const state = withoutHooks(copy, earlier, copy.base.bytes);
   const free = await freeRuns(context, copy, { state, timeBudget: args.timeBudget });
   const { program, log, runs, isComplete } = free;
@@ -206,6 +224,7 @@ export async function hook(context: MachineContext, args: HookRequest) {
       displaced: bytesIn(state.bytes, extent).slice(),
       moves: body.moves,
       returns: body.lines.filter(isCall).map(({ pc, length }) => pc + length),
+      by: context.session,
     },
   };
   const grows = offset + claim.length > state.bytes.length;
@@ -235,8 +254,8 @@ export async function hook(context: MachineContext, args: HookRequest) {
     changes,
     ...result,
     notes: [
-      earlier.length > 0 &&
-        "This replaces the hook that was at that address. To run both, give both in one source.",
+      maker &&
+        `This replaces the hook that ${maker} made at that address. To run both, give both in one source.`,
       grows && `The ROM has grown to ${edited.length} bytes.`,
       program.kindAt(site.offset) !== "ran" && "Play has not run that instruction yet.",
       run?.confidence === "medium" &&

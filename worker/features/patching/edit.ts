@@ -16,6 +16,7 @@ import { tileLayoutNamed, tilesFromPng } from "../../formats/pictures/tile-sheet
 import type { SourceRequest } from "./assembling.ts";
 import { startsBlock } from "./find-blocks.ts";
 import { RomPlaces } from "./places.ts";
+import { doubtsOnTiles } from "./plain-tiles.ts";
 import { readOtherCopy } from "./stored-copies.ts";
 import { checkTextFits } from "./text-fit.ts";
 import { readTable, type TableArgument, type TextTable } from "./text-table.ts";
@@ -139,6 +140,7 @@ export async function write(context: MachineContext, args: WriteRequest, move?: 
     ? checkTextFits(characters, copy.bytes.subarray(offset), bytes, args.length !== undefined)
     : [];
   const before = copy.bytes.subarray(offset, offset + bytes.length);
+  const doubts = drawn ? doubtsOnTiles(copy, { offset, length: bytes.length }) : [];
   const { notes, ...result } = await copy.replace(context, withEdits(copy.bytes, [{ offset, bytes }]), {
     label: `write at ${places.name(offset, place.address)}`,
   });
@@ -148,7 +150,7 @@ export async function write(context: MachineContext, args: WriteRequest, move?: 
     tiles: drawn?.tiles,
     was: bytes.length > SHOWN_BYTES ? undefined : hex.encode(before),
     ...result,
-    notes: [...(drawn?.notes ?? []), ...overrun, ...notes],
+    notes: [...(drawn?.notes ?? []), ...doubts, ...overrun, ...notes],
   };
 }
 
