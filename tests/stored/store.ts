@@ -63,6 +63,7 @@ for (const [tool, args] of [
   ["state", { op: "load", name: "kept" }],
   ["cheats", { op: "apply", code: "0014:07", name: "Seven" }],
   ["romPatch", { op: "write", offset: 16, hex: "01" }],
+  ["romPatch", { op: "hook", address: 0xc0bd, asm: "nop" }],
   ["frame", { op: "step", frames: 2 }],
   ["timeline", { op: "export", path: "modded.romtab-run" }],
   ["timeline", { op: "mark", name: "gone" }],
