@@ -271,3 +271,42 @@ slowTest("another session's hook is replaced only by force, and data may follow 
   expect((await other({ force: true })).notes.join()).toContain("the hook that another session made");
   expect(await counted()).toBe(0);
 });
+
+slowTest.each([
+  ["nes", probeRom("nes")],
+  ["snes", probeRom("snes")],
+  // Without its padding, this ROM has to grow.
+  ["genesis", probeRom("genesis").map((byte, at, rom) => (at > 0x1000 && byte === rom.at(-1) ? at : byte))],
+])(
+  "padding on the %s stays free beside the hooks of a loaded patch",
+  { timeout: 120_000 },
+  async (platform, bytes) => {
+    const call = tab.session("agent");
+    const rom = romPatchOf(call);
+    const play = () => call("frame", { op: "step", frames: 30 });
+    const hook = async (address) => {
+      const { code, needs } = await rom("hook", { address, asm: "nop", save: true });
+      if (needs === "boot") await rom("boot");
+      await play();
+      return code;
+    };
+    const { address, inner } = probeOf(platform).debug.routine;
+    await tab.load(call, "game.rom", bytes, { platform });
+    await play();
+    await hook(address);
+    const loadAsPatch = async () => {
+      const before = await rom("free", { length: 64 });
+      await rom("create", { path: "hook.bps" });
+      await tab.load(call, "game.rom", bytes, { platform, patches: ["hook.bps"] });
+      await play();
+      return before;
+    };
+    const highBytes = ({ runs }) =>
+      runs.reduce((sum, { confidence, length }) => sum + (confidence === "high" ? length : 0), 0);
+    const before = highBytes(await loadAsPatch());
+    expect(before).toBeGreaterThan(1000);
+    expect((await hook(inner)).confidence).toBe("high");
+    expect(highBytes(await loadAsPatch())).toBeGreaterThan(before - 200);
+    expect(highBytes(await rom("free", { length: 64 }))).toBeGreaterThan(before - 200);
+  },
+);

@@ -155,7 +155,26 @@ function unedited({ bytes, claims }: CopyState, base: Uint8Array): Uint8Array {
   const rom = bytes.slice();
   rom.set(base.subarray(0, rom.length));
   for (const { offset, length } of claims) rom.fill(0xff, Math.max(offset, base.length), offset + length);
-  return rom;
+  // A loaded patch that made the ROM longer may have hooks after the new padding, which is then most of that part.
+  const added = { offset: base.length, length: Math.max(0, rom.length - base.length) };
+  const padding = [...fillsIn(rom, added)].findLast(
+    ({ offset, length }) =>
+      rom[offset] === 0xff && length > Math.max(SHORTEST_GAP, (rom.length - offset) / 2),
+  );
+  return padding ? rom.fill(0xff, padding.offset) : rom;
+}
+
+/**
+ * The edits that no claim accounts for, such as a loaded patch's. Each has margins, since it may start or end with
+ * bytes that were there already, such as a terminator.
+ */
+function unclaimedEdits(rom: Uint8Array, { bytes, claims }: CopyState): Extent[] {
+  return differences(rom, bytes)
+    .flatMap((edit) => without(edit, claims))
+    .map(({ offset, length }) => {
+      const start = Math.max(0, offset - marginFor(rom[offset] as number));
+      return { offset: start, length: offset + length + marginFor(0) - start };
+    });
 }
 
 /** `state` is the working copy as it will be, if an edit starts by freeing some space. */
@@ -169,10 +188,6 @@ export async function freeRuns(
   const { program, log, isComplete, blindSpots } = await programOf(context, bytes, timeBudget);
   const map = timeline.emulator.platform.addressMap(bytes);
   const rom = unedited(state, copy.base.bytes);
-  // An edit may end with a byte that was there already, such as a terminator.
-  const edits = differences(rom, bytes)
-    .filter((edit) => !claims.some((claim) => overlaps(claim, edit)))
-    .map(({ offset, length }) => ({ offset, length: length + marginFor(0) }));
   const named = timeline.symbols.listed.flatMap(
     ({ address, romOffset = map.offsetOf(address), size, isConstant }) =>
       romOffset === undefined || isConstant ? [] : { offset: romOffset, length: size ?? marginFor(0) },
@@ -182,7 +197,7 @@ export async function freeRuns(
   const isUsed = (offset: number) =>
     ((log.flags[offset] ?? 0) !== 0 || (offset < bytes.length && program.kindAt(offset) !== "unknown")) &&
     !former.some((claim) => overlaps(claim, { offset, length: 1 }));
-  const survey = { program, isUsed, named, edited: [...claims, ...edits] };
+  const survey = { program, isUsed, named, edited: [...claims, ...unclaimedEdits(rom, state)] };
   const { windowSize, ifSwitched } = layout.code(bytes);
   const reserved = reservedIn(layout, bytes);
   const isRam =
