@@ -348,6 +348,43 @@ describe("a .cdl file", () => {
     },
   );
 
+  slowTest.each(["a state that was undone", "an undo step", "a released patch", "a child", "a sibling"])(
+    "of %s counts for the bytes that are unchanged",
+    { timeout: 60_000 },
+    async (form) => {
+      const { call, rom, at, choose, chosen } = await choosing();
+      const write = (offset, hex) => call("romPatch", { op: "write", offset, hex });
+      const [SPARE, UNSEEN] = [0x7000, 0x7100];
+      await write(SPARE, "12");
+      const file = await exported(call, "mesen");
+      // This stands for another emulator's play, which has read the edit and a byte that romtab never sees read.
+      for (const offset of [SPARE, UNSEEN]) file[9 + offset - 16] = 0x02;
+      await choose(1);
+      const played = await exported(call, "mesen");
+      for (const [offset, bits] of played.entries()) file[offset] |= bits;
+      await call("romPatch", { op: "create", path: "mine.bps" });
+      const patch = tab.disk.get("mine.bps");
+      if (form !== "a state that was undone") {
+        await tab.wipe();
+        tab.disk.set("mine.bps", patch);
+        await tab.load(call, "game.nes", rom, form.match(/child|sibling/) ? { patches: ["mine.bps"] } : {});
+        await expect(importing(call, file.with(5, file[5] ^ 1))).rejects.toThrow(/another ROM/);
+        if (form.match(/undo|released/)) await write(SPARE, "12");
+        if (form.match(/released/)) await call("romPatch", { op: "create", path: "again.bps" });
+        if (form !== "an undo step") await tab.load(call, "game.nes", rom);
+      }
+      if (form.match(/undone|released/)) await call("romPatch", { op: "undo" }).catch(() => {});
+      if (form !== "a child") await write(SPARE, "34");
+      if (form === "a sibling") await call("romPatch", { op: "boot" });
+
+      await importing(call, file);
+      const { flags } = await logOf(call);
+      expect([flags[SPARE], flags[UNSEEN], flags[at("table1")]]).toEqual([0, Logged.DATA, Logged.DATA]);
+      expect(await chosen()).toEqual([1]);
+      await expect(importing(call, file.with(5, file[5] ^ 1))).rejects.toThrow(/another ROM/);
+    },
+  );
+
   slowTest("is refused for a console that neither emulator runs", async () => {
     const call = await tab.playing("agent", "genesis", 1);
     await expect(call("disasm", { op: "log", path: "game.cdl" })).rejects.toThrow(

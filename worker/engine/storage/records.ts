@@ -188,6 +188,8 @@ export interface StoredCopy {
   bootedAs?: string | undefined;
   claims?: Claim[] | undefined;
   history?: EditHistory | undefined;
+  /** How it was whenever a log, a patch or a ROM was written from it, with the newest last. */
+  exported?: Pick<StoredCopy, "size" | "edits">[] | undefined;
 }
 
 export interface StateSummary {

@@ -7,18 +7,21 @@ import { type PageRequest, pageAs } from "../../base/calls/paging.ts";
 import { CallError } from "../../base/errors.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { instrumentationOf } from "../../engine/emulator/instrumented-core.ts";
+import { withEdits } from "../../engine/journal/differences.ts";
 import { withFixedChecksums } from "../../engine/media/checksums.ts";
 import { addToLog } from "../../engine/storage/code-logs.ts";
+import { Batch } from "../../engine/storage/database.ts";
 import { codeLogs, games } from "../../engine/storage/records.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import { type CdlFormat, writeFceux, writeMesen } from "../../formats/code-log/cdl-file.ts";
 import { type CodeLog, emptyLog } from "../../formats/code-log/code-log.ts";
 import { NOTHING_LOGGED, packLog, unpackInto } from "../../formats/code-log/packed-log.ts";
 import { FORMAT_NAMES, formatsOf, layoutOf, mesenCrcs } from "./cdl-layout.ts";
-import { fitLog } from "./changed-bytes.ts";
+import { changedBytes, describeEdits, fitLog } from "./changed-bytes.ts";
 import { codeLogOf } from "./code-log.ts";
-import { readCdl } from "./read-cdl.ts";
-import { relativesOf, romOfRevision, workingCopyOf } from "./stored-log.ts";
+import { type KnownRom, knownRoms, noteExport } from "./known-roms.ts";
+import { type ImportedCdl, readCdl } from "./read-cdl.ts";
+import { relativesOf, workingCopyOf } from "./stored-log.ts";
 import { countBytes, totalsByBank } from "./totals.ts";
 
 interface LogRequest extends FileInput, PageRequest {
@@ -38,36 +41,56 @@ async function editedRom(timeline: Timeline): Promise<Uint8Array | undefined> {
   return equalBytes(bytes, rom) ? undefined : (await withFixedChecksums(platform, bytes)).bytes;
 }
 
-/** A log may be of this revision, of the ROM that it was patched from or another patch of that, or of the working copy. */
-async function readForAnyRelative(timeline: Timeline, file: Uint8Array) {
-  const { emulator, run } = timeline;
-  const { platform } = emulator;
+/** Finds the form of the game that a log is of. A file with no CRC-32 is taken for the one whose code it fits best. */
+async function readForKnownRom(timeline: Timeline, file: Uint8Array) {
+  const { platform } = timeline.emulator;
   const { instructionSet } = await instrumentationOf(platform);
   let refusal: unknown;
-  const attempt = (rom: Uint8Array | undefined, fileCrc?: string) =>
-    rom &&
-    readCdl(file, { platform, instructionSet, rom, fileCrc }).catch((error) => {
+  let best: (ImportedCdl & KnownRom) | undefined;
+  for await (const known of knownRoms(timeline)) {
+    try {
+      const read = await readCdl(file, { platform, instructionSet, ...known });
+      if (!best || read.misfits < best.misfits) best = { ...read, ...known };
+      if (best.misfits === 0) break;
+    } catch (error) {
       if (!(error instanceof CallError)) throw error;
       refusal ??= error;
-    });
-  for (const sha1 of await relativesOf(run)) {
-    const read = await attempt(await romOfRevision(timeline, sha1), await fileCrcOf(timeline, sha1));
-    if (read) return { ...read, sha1 };
+    }
   }
-  const edited = await editedRom(timeline);
-  const read = await attempt(edited);
-  if (!edited || !read) throw refusal;
-  return { ...read, log: fitLog({ copies: [], ...read.log }, edited, emulator.rom), sha1: run.sha1 };
+  if (!best) throw refusal;
+  return best;
+}
+
+/** Gives flags for `to` that say nothing of the bytes in which `from` differs. */
+function whereUnchanged(flags: Uint8Array, from: Uint8Array, to: Uint8Array): Uint8Array {
+  const kept = withEdits(flags, [], to.length);
+  for (const { offset, length } of changedBytes(from, to)) kept.fill(0, offset, offset + length);
+  return kept;
+}
+
+function logFor(to: Uint8Array, { log, rom }: ImportedCdl & KnownRom): Required<CodeLog> {
+  const fitted = fitLog({ copies: [], ...structuredClone(log) }, rom, to);
+  return { ...fitted, flags: whereUnchanged(fitted.flags, rom, to) };
 }
 
 async function importLog({ timeline, files, batch }: MachineContext, args: FileInput) {
-  formatsOf(timeline.emulator.platform);
-  const { format, log, bits, sha1 } = await readForAnyRelative(timeline, await files.receive(args));
-  const { game } = timeline.run;
-  addToLog(batch, [game, sha1, "imported"], { log: packLog(log), edited: [] });
-  if (bits)
-    addToLog(batch, [game, sha1, format], { log: packLog({ ...emptyLog(0), flags: bits }), edited: [] });
-  const { unseen: _, ...counts } = countBytes(log.flags);
+  const { run, emulator } = timeline;
+  formatsOf(emulator.platform);
+  const read = await readForKnownRom(timeline, await files.receive(args));
+  const { format, bits, rom, keptUnder } = read;
+  const [sha1, own] = keptUnder ? [keptUnder, rom] : [run.sha1, emulator.rom];
+  const log = logFor(own, read);
+  // What the log says of edits that the working copy still has is kept with those edits.
+  const copy = await workingCopyOf(timeline);
+  const changes = keptUnder || copy.length !== own.length ? [] : changedBytes(own, copy);
+  const ofCopy = changes.length > 0 ? logFor(copy, read) : undefined;
+  const edited = ofCopy ? [{ edits: describeEdits(copy, changes), log: packLog(ofCopy) }] : [];
+  addToLog(batch, [run.game, sha1, "imported"], { log: packLog(log), edited });
+  if (bits) {
+    const flags = whereUnchanged(bits, rom, own);
+    addToLog(batch, [run.game, sha1, format], { log: packLog({ ...emptyLog(0), flags }), edited: [] });
+  }
+  const { unseen: _, ...counts } = countBytes((ofCopy ?? log).flags);
   return { imported: { format, ...counts } };
 }
 
@@ -76,6 +99,10 @@ async function exportLog(timeline: Timeline, log: CodeLog, format: CdlFormat): P
   const { platform } = emulator;
   const edited = await editedRom(timeline);
   const rom = edited ?? emulator.rom;
+  const batch = new Batch();
+  noteExport(batch, run);
+  // Full storage must not stop an export.
+  await batch.commit().catch(() => {});
   const imported = emptyLog(rom.length);
   for (const sha1 of await relativesOf(run))
     unpackInto(imported, (await codeLogs.get(run.game, sha1, format))?.log ?? NOTHING_LOGGED);

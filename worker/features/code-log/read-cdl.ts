@@ -31,6 +31,8 @@ export interface ImportedCdl {
   log: CodeLog;
   /** The file's own bits at the ROM's offsets, unless it is of an old format that romtab does not write. */
   bits: Uint8Array | undefined;
+  /** How many of its stretches of code are not whole code in this ROM, where it has no CRC-32 to show whose it is. */
+  misfits: number;
 }
 
 export interface CdlTarget {
@@ -109,7 +111,8 @@ export async function readCdl(
       `${unsound} of the ${sound + unsound} stretches that it calls code are not whole code here`,
     );
   const log = { ...emptyLog(0), flags };
-  if (format === "mesen") return { format, log, bits };
+  const misfits = crc === undefined ? unsound : 0;
+  if (format === "mesen") return { format, log, bits, misfits };
 
   const isOperand = (at: number) => ((flags[at] as number) & (Logged.CODE | Logged.OPCODE)) === Logged.CODE;
   const hasAddresses =
@@ -121,5 +124,5 @@ export async function readCdl(
         : undefined;
     if (address !== undefined) noteAddress(log, at, address);
   }
-  return { format, log, bits: hasAddresses ? bits : undefined };
+  return { format, log, bits: hasAddresses ? bits : undefined, misfits };
 }

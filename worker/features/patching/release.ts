@@ -18,6 +18,7 @@ import { applyPatch, COPIER_HEADER_SIZE } from "../../formats/patches/apply.ts";
 import { createBps } from "../../formats/patches/create-bps.ts";
 import { createIps } from "../../formats/patches/create-ips.ts";
 import { platforms } from "../../platforms/index.ts";
+import { noteExport } from "../code-log/known-roms.ts";
 import { hashesOf } from "./hashes.ts";
 import { WorkingCopy } from "./working-copy.ts";
 
@@ -69,6 +70,7 @@ async function noteRelease({ timeline, base }: WorkingCopy, rom: Uint8Array): Pr
     const earlier = (game?.released ?? []).filter((other) => other.sha1 !== sha1);
     return game && { ...game, released: [...earlier, { sha1, base: base.sha1 }].slice(-KEPT_RELEASES) };
   });
+  noteExport(batch, timeline.run);
   await batch.commit().catch(() => {});
 }
 

@@ -77,6 +77,7 @@ export async function storeCopy(
     by: isOnlyEditor ? remover.session : undefined,
     claims,
     history: isSame ? history : historyAfter(history, back, way),
+    exported: stored?.exported,
   });
   const all = { claims, earlier: [...earlier, ...claimsIn(history)] };
   const edits = lostEdits(change);

@@ -195,6 +195,7 @@ const KINDS: Record<string, [key: z.ZodType[], value: z.ZodType]> = {
       savedAt: time,
       claims: claims.optional(),
       history: z.object({ undo: editSteps, redo: editSteps }).optional(),
+      exported: z.array(z.object({ size: whole, edits: romEdits })).optional(),
     }),
   ],
 };
