@@ -25,6 +25,13 @@ slowTest("a watch of reads from ROM says so where it covers only one of several 
   expect(await notes()).toBeUndefined();
 });
 
+slowTest("a watch of reads from the file of a program that is loaded into RAM is refused", async () => {
+  await tab.wipe();
+  const call = await tab.playing("agent", "lynx", 2);
+  const ranges = [{ region: "rom", offset: 0x20, on: "read" }];
+  await expect(call("watch", { op: "log", ranges, frames: 1 })).rejects.toThrow(/Watch RAM/);
+});
+
 slowTest(
   "a watch of reads from a ROM that repeats itself hears only the bytes that it was given",
   async () => {

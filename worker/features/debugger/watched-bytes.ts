@@ -87,6 +87,7 @@ export class WatchedBytes<T extends Target> {
   readonly #hasRegisters = eachWay(() => false);
   /** Cartridge RAM can switch banks with no change of the bank key. */
   #watchesCartridgeRam = false;
+  /** A program that is loaded into RAM has none, and nothing reads its file. */
   #chips: RomChip[] | undefined;
 
   /** Refuses a target of which nothing can be seen. */
@@ -157,6 +158,12 @@ export class WatchedBytes<T extends Target> {
     return this.#atPorts[on].get(byteAt(bus, address)) ?? NONE;
   }
 
+  #romChips(): RomChip[] {
+    const { platform, core, image } = this.debug.timeline.emulator;
+    this.#chips ??= platform.romChips(core, image.bytes);
+    return this.#chips;
+  }
+
   /** Returns whether accesses to the byte can be seen at a port. */
   #watchPort(byte: WatchedByte<T>): boolean {
     const { address, found, port, identity, target } = byte;
@@ -164,7 +171,8 @@ export class WatchedBytes<T extends Target> {
     const { instrumentation } = this.debug.tracer;
     if (port === undefined) {
       // A bank that is switched out now may be read at any address later.
-      const isSwitchedOut = on === "read" && (found?.region.name === "rom" || found?.region.name === "sram");
+      const name = found?.region.name;
+      const isSwitchedOut = on === "read" && (name === "rom" ? this.#romChips().length > 0 : name === "sram");
       const isHeard =
         address === undefined
           ? isSwitchedOut
@@ -185,8 +193,7 @@ export class WatchedBytes<T extends Target> {
     if (!found || !isMemory(found.region, on)) return false;
     const { region, offset } = found;
     if (region.name === "rom") {
-      this.#chips ??= emulator.platform.romChips(emulator.core, emulator.image.bytes);
-      const chips = this.#chips.filter(
+      const chips = this.#romChips().filter(
         (chip) => offset >= chip.offset && offset < chip.offset + chip.bytes.length,
       );
       for (const { bytes, offset: start, wordSwapped } of chips)

@@ -89,11 +89,18 @@ async function observe(rehearsal: Rehearsal, survey: Survey, pointers: Pointer[]
   return { uses, readsOf };
 }
 
-async function tryPointer(rehearsal: Rehearsal, survey: Survey, pointer: Pointer, use: Use, before: Reads) {
-  const { target, address } = pointer;
+/** The edits that make a pointer point one step further on, if the running core can be given them. */
+function trialEdits(rehearsal: Rehearsal, survey: Survey, pointer: Pointer) {
   const step = survey.style.alignment;
-  const edits = pointedAt(pointer, address + step, survey.isBigEndian);
-  if (!edits || target + step >= rehearsal.romLength || !rehearsal.canEdit(edits)) return undefined;
+  const edits = pointedAt(pointer, pointer.address + step, survey.isBigEndian);
+  return edits && pointer.target + step < rehearsal.romLength && rehearsal.canEdit(edits) ? edits : undefined;
+}
+
+async function tryPointer(rehearsal: Rehearsal, survey: Survey, pointer: Pointer, use: Use, before: Reads) {
+  const { target } = pointer;
+  const step = survey.style.alignment;
+  const edits = trialEdits(rehearsal, survey, pointer);
+  if (!edits) return undefined;
   const reads: Reads = [0, 0];
   await rehearsal.aside(async () => {
     await rehearsal.edit(edits);
@@ -111,7 +118,7 @@ async function tryPointer(rehearsal: Rehearsal, survey: Survey, pointer: Pointer
 /** Returns the pointers with what the replays showed. The rehearsal must be at power-on, and is left there. */
 export async function confirm(rehearsal: Rehearsal, survey: Survey, pointers: Pointer[]): Promise<Tried[]> {
   const tried = pointers
-    .filter((pointer) => wasFetched(survey, pointer) && pointer.target < rehearsal.romLength)
+    .filter((pointer) => wasFetched(survey, pointer) && trialEdits(rehearsal, survey, pointer))
     .sort((a, b) => Number(a.confidence === "chance") - Number(b.confidence === "chance"))
     .slice(0, MOST_TRIALS);
   if (tried.length === 0) return pointers;
