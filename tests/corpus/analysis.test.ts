@@ -27,6 +27,17 @@ const RECALL = {
   "c64/climber.prg": 0.95,
 };
 
+/** A stretch of reads that goes over this many instructions which ran says nothing of what the rest of it is. */
+const SWEPT_INSTRUCTIONS = 32;
+
+/** Airstriker follows a null pointer, and so reads its first 3 KB, with its interrupts' handlers. */
+function isSwept({ flags }, offset) {
+  let [start, end] = [offset, offset];
+  while (flags[start - 1] & Logged.DATA) start--;
+  while (flags[end] & Logged.DATA) end++;
+  return flags.subarray(start, end).filter((flag) => flag & Logged.OPCODE).length >= SWEPT_INSTRUCTIONS;
+}
+
 test.for(GAMES.filter(([file]) => file in RECALL))("%s", async ([file, id], { skip }) => {
   skip(!corpusPath(file));
   const [call, platform] = [tab.session("agent"), platformById(id)];
@@ -46,7 +57,9 @@ test.for(GAMES.filter(([file]) => file in RECALL))("%s", async ([file, id], { sk
   // Code that is copied to RAM is read as data on the way.
   const inPlace = found.filter((offset) => map.runsFromRam || map.isRom(early.addressOf(offset)));
   const refuted = inPlace.filter(
-    (offset) => late.kindAt(offset) !== "ran" && log.flags[offset] & (Logged.CODE | Logged.DATA),
+    (offset) =>
+      late.kindAt(offset) !== "ran" &&
+      (log.flags[offset] & Logged.CODE || (log.flags[offset] & Logged.DATA && !isSwept(log, offset))),
   );
   expect(refuted.length / found.length).toBeLessThan(0.001);
 });
