@@ -5,7 +5,7 @@ import { probeOf } from "../support/probes.ts";
 import { probeRom } from "../support/roms.ts";
 import { platformsOf, slowTest } from "../support/tier.ts";
 import { useWorkspace } from "../support/workspace.ts";
-import { CONSOLES, romOf, started } from "./roms.ts";
+import { bytesAt, CONSOLES, romOf, started } from "./roms.ts";
 
 const tab = useWorkspace();
 const step = (call, frames) => call("frame", { op: "step", frames });
@@ -86,6 +86,43 @@ test("a constant gives its instruction, and a byte is followed in a register fro
   expect(origins[0].via[1].frame - origins[0].via[0].frame).toBeGreaterThanOrEqual(4);
   expect(origins[1].constantIn).toMatchObject({ instruction: "lda #$42" });
   expect(await call("host", { op: "status" })).toEqual(before);
+});
+
+slowTest(
+  "a value is followed through frames that are far apart, and a counter goes on where it stopped",
+  async () => {
+    const source = `lda table : sta $10 : sta $300 : ldx #0
+    again: ldy #20
+    frame: bit $2002 : bpl frame : dey : bne frame
+    inc $10 : lda $300,x : inx : sta $300,x : lda #0 : jmp again`;
+    const { rom, offsetOf } = await romOf("nes", source, { table: [7] });
+    const call = await started(tab, "nes", rom);
+    const origin = originIn(call);
+    await call("runUntil", { condition: "u8[0x10] == 7 + 20", maxFrames: 1000 });
+    const table = { romOffset: expect.toSatisfy((offset) => Number(offset) === offsetOf("table")) };
+    expect((await origin({ address: 0x300 + 20 })).origins[0]).toMatchObject({ ...table, unchanged: true });
+
+    const { others } = await origin({ address: 0x10 });
+    expect(others).toMatchObject([{ from: "unfinished", address: "0x0010" }]);
+    await call("timeline", { op: "seek", frame: others[0].frame });
+    expect(await bytesAt(call, { address: 0x10, length: 1 })).toEqual([7 + 20 - 16]);
+    expect((await origin({ address: 0x10 })).origins).toContainEqual(expect.objectContaining(table));
+  },
+);
+
+slowTest("the snapshots that a search leaves have their pictures", async () => {
+  const call = await tab.playing("agent", "sms", 1);
+  const screen = async () => (await call("frame", { op: "screenshot", scale: 1 })).images[0].bytes;
+  const screens = [];
+  for (let frame = 2; frame <= 100; frame++) {
+    await step(call, 1);
+    screens[frame] = await screen();
+  }
+  await originIn(call)({ address: 0xd800 });
+  for (let frame = 2; frame <= 100; frame++) {
+    await call("timeline", { op: "seek", frame });
+    expect(Buffer.compare(await screen(), screens[frame]), `frame ${frame}`).toBe(0);
+  }
 });
 
 slowTest("the way lists the read, and then each routine by its last store", async () => {

@@ -49,6 +49,8 @@ export interface Watcher {
   port?(on: Direction, address: number, size: number, value: number): void;
   /** Leaves reads out of `port`, since some cores make very many. */
   skipsPortReads?: boolean;
+  /** Lets a replay's frames run unseen, for a watcher that needs nothing of what the core does as it draws. */
+  skipsDrawing?: boolean;
   /** An instruction has set a bus master going. `id` is as `Tracer.master` gives it. */
   start?(id: number): void;
   /** Counts the instructions in WASM, which is many times quicker than `instruction`. Its frames may run unseen. */
@@ -57,6 +59,10 @@ export interface Watcher {
   firstLoads?: FirstLoads | undefined;
   /** This is called after each frame that has run to its end. */
   frameEnded?(): void;
+}
+
+export function needsNoPicture({ recorder, skipsDrawing = false }: Watcher): boolean {
+  return skipsDrawing || recorder !== undefined;
 }
 
 /** `own` is the time of the instructions themselves. The others are the totals of a clock's tallies. */

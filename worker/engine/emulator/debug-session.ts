@@ -3,7 +3,12 @@
  * instrumented core is given a snapshot of it. That core reports what a frame does, or is frozen at one instruction.
  */
 import type { Bus } from "../../base/memory/bus.ts";
-import type { InstructionCallback, Tracer, Watcher } from "../../cores/instrumentation/tracer.ts";
+import {
+  type InstructionCallback,
+  needsNoPicture,
+  type Tracer,
+  type Watcher,
+} from "../../cores/instrumentation/tracer.ts";
 import type { Snapshot } from "../../cores/libretro/snapshots.ts";
 import type { Access } from "../../platforms/contract/access.ts";
 import type { InsideChange, Position } from "../journal/journal.ts";
@@ -172,7 +177,7 @@ export class DebugSession {
     const { core } = this.#loaded.instance;
     this.watch(watcher ?? {});
     if (!watcher) core.onAudio = this.plain.core.onAudio;
-    const polled = this.#trace(watcher ?? {}, [], isUnseen && watcher?.recorder !== undefined);
+    const polled = this.#trace(watcher ?? {}, [], isUnseen && needsNoPicture(watcher ?? {}));
     this.pending = [];
     if (!watcher) core.onAudio = undefined;
     this.watch(watcher);

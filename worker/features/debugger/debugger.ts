@@ -1,6 +1,6 @@
 import { CallError } from "../../base/errors.ts";
 import type { Stopped } from "../../cores/instrumentation/description.ts";
-import type { Tracer, Watcher } from "../../cores/instrumentation/tracer.ts";
+import { needsNoPicture, type Tracer, type Watcher } from "../../cores/instrumentation/tracer.ts";
 import type { Purpose } from "../../engine/emulator/debug-session.ts";
 import { type CallControl, type FrameSource, Stepper } from "../../engine/emulator/stepper.ts";
 import type { Position } from "../../engine/journal/journal.ts";
@@ -175,17 +175,26 @@ export class Debugger {
 
   /**
    * Replays from the start of frame `from` to the end of frame `to`, which need not have been recorded, and comes back.
-   * It leaves a snapshot in memory each `snapshotFrames`, for a caller that will return to some of those frames.
+   * It leaves a snapshot in memory each `snapshotFrames`, the last near its end, for a caller that will return to those frames.
    */
-  async replayFrames(watcher: Watcher, from: number, to: number, snapshotFrames = Infinity): Promise<void> {
+  async replayFrames(watcher: Watcher, from: number, to: number, snapshotFrames?: number): Promise<void> {
     const { timeline } = this;
+    // The next snapshot is last in this list.
+    const snapshots: number[] = [];
+    if (snapshotFrames)
+      for (let frame = to + 1 - SNAPSHOT_FRAMES; frame > from; frame -= snapshotFrames) snapshots.push(frame);
     await timeline.temporarily(async () => {
       await timeline.seek(this.#frameStart(from));
       const step = (ahead: number) => {
         this.#performDueEvents();
-        if (timeline.frame > from && (to - timeline.frame) % snapshotFrames === snapshotFrames - 1)
+        if (timeline.frame === snapshots.at(-1)) {
           timeline.keyframes.keepInMemory(timeline.journal.position);
-        return timeline.frame < to ? this.#runFrame(watcher.recorder ? ahead : 0) : this.#runUnrecorded();
+          snapshots.pop();
+        }
+        if (timeline.frame >= to) return this.#runUnrecorded();
+        // A snapshot holds the picture, so the frames just before it are drawn.
+        const beforeSnapshot = (snapshots.at(-1) ?? Infinity) - timeline.frame - 1;
+        return this.#runFrame(needsNoPicture(watcher) ? Math.min(ahead, beforeSnapshot) : 0);
       };
       await this.#run(watcher, step, to - from + 1);
     });

@@ -9,10 +9,10 @@ import type { Slice } from "./slice.ts";
 import { Role } from "./threads.ts";
 import { WriteFinder } from "./write-finder.ts";
 
-/** Reaching a frame costs more than recording a few, so recordings grow while the frames that matter are this near. */
-const NEAR_FRAMES = 32;
-const GROWTH = 3;
-const MOST_FRAMES = 64;
+/** Recording a frame, and starting any replay, each cost about as much as running this many frames. */
+const RECORDING_COST = 16;
+const STARTING_COST = 24;
+const MOST_FRAMES = 8;
 const MOST_WORDS = 2 ** 24;
 
 /** Where a frame's moves are on the tape. `cuts` has where each instruction starts that something was written before. */
@@ -61,7 +61,7 @@ class Follower {
       if (slice.cells.length === 0 || frame <= earliest) return frame;
       const floor = Math.max(earliest, this.#lastOutsideWrite(frame));
       const next = await this.#nextToWalk(frame, floor);
-      if (debug.stopped) return Math.min(frame, this.#finder.searchedTo || frame);
+      if (debug.stopped) return Math.min(frame, this.#finder.searchedTo);
       if (slice.cells.length === 0) return frame;
       if (next !== undefined && !(await this.#walk(next))) return frame;
       frame = next ?? floor;
@@ -132,8 +132,10 @@ class Follower {
     const before = this.#last;
     const fitting = Math.min(MOST_FRAMES, Math.floor((MOST_WORDS * before.count) / (tape.length + 1)));
     const isRetry = last >= before.first && before.first >= 0;
-    const isNear = before.first >= 0 && before.first - last <= NEAR_FRAMES;
-    const grown = isRetry ? 2 * before.count : Math.min(GROWTH * before.count, fitting);
+    // Recordings grow while the frames between those that matter are cheaper to record than to skip.
+    const reachingCost = STARTING_COST + last - debug.nearestStart(last);
+    const isNear = before.first >= 0 && (before.first - last - 1) * RECORDING_COST <= reachingCost;
+    const grown = Math.min(2 * before.count, isRetry ? Infinity : fitting);
     const count = Math.min(last + 1, isRetry || isNear ? Math.max(1, grown) : 1);
     const frames = new Map<number, Recorded>();
     let recorded: Recorded;
