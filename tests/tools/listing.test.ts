@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { platforms } from "../../worker/platforms/index.ts";
-import { platformsOf } from "../support/tier.ts";
+import { probeOf } from "../support/probes.ts";
+import { platformsOf, slowTest } from "../support/tier.ts";
 import { useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
@@ -165,4 +166,26 @@ test("a listing takes the mode from the log of another run", async () => {
   const unplayed = await second("disasm", { address: played.lines[4].address, count: 4 });
   expect(unplayed.modeFrom).toBe("ran");
   expect(unplayed.lines.map(({ bytes }) => bytes)).toEqual(played.lines.slice(4).map(({ bytes }) => bytes));
+});
+
+test("a name ends at the next routine that play has shown", async () => {
+  const rom = banked();
+  // jsr next; jmp start; next: rts
+  rom.set([0x20, 0x06, 0xc0, 0x4c, 0x00, 0xc0, 0x60], 16 + 0xc000);
+  await load(rom);
+  await call("frame", { op: "step", frames: 3 });
+  await call("disasm", { op: "log" });
+  await call("symbols", { op: "define", name: "start", address: "$C000" });
+  const nameAt = async (address) => (await call("symbols", { op: "resolve", address })).name;
+  expect([await nameAt("$C005"), await nameAt("$C006")]).toEqual(["start+5", null]);
+});
+
+slowTest("xrefs takes a 65816's operand as a listing shows it, without its data bank", async () => {
+  const playing = await tab.playing("agent", "snes", 30);
+  const asm = "phb : pea $7e7e : plb : plb : sta $388a : plb";
+  await playing("romPatch", { op: "hook", address: probeOf("snes").debug.routine.address, asm, save: true });
+  for (const wanted of [0x388a, 0x7e388a])
+    expect((await playing("disasm", { op: "xrefs", address: wanted, from: 30 })).xrefs).toMatchObject([
+      { instruction: "sta $388a" },
+    ]);
 });

@@ -36,7 +36,10 @@ function outsideRom(
   const target = bus.find(wanted);
   const identity = (address: number, on: "read" | "write") =>
     identityOf(code.instrumentation, emulator, address, on);
+  // A 65816's listing shows only 16 bits of an operand. If those lead nowhere in bank 0, any data bank will do.
+  const isBare = code.addressMap.hasLongAddresses && wanted <= 0xffff && !target && !code.nameAt(wanted);
   const distanceOf = (address: number, on: "read" | "write") => {
+    if (isBare) return (address & 0xffff) === wanted ? 0 : -1;
     const found = bus.find(address);
     if (isMemory(target?.region, on))
       return target && found?.region.name === target.region.name ? target.offset - found.offset : -1;

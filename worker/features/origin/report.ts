@@ -92,7 +92,7 @@ export class Report {
       return { from: "unfinished", what: text, ...place } as const;
     }
     if (kind === "powerOn")
-      return { from: "powerOn", what: "It has been so since power-on.", ...place } as const;
+      return { from: "powerOn", what: "It began as what was there at power-on.", ...place } as const;
     if (kind === "firmware")
       return { from: "firmware", what: "It is from a ROM inside the console.", ...place } as const;
     if (kind === "interrupt")

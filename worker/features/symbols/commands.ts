@@ -17,6 +17,7 @@ import { removeDeclarations } from "./declare.ts";
 import {
   type DefineRequest,
   definitionOf,
+  endedAtRoutine,
   openCartridge,
   type PlaceRequest,
   placeOf,
@@ -114,7 +115,7 @@ function named({ timeline: { symbols } }: MachineContext, wanted: string): Known
 
 export async function define(context: MachineContext, args: DefineRequest) {
   const { symbols } = context.timeline;
-  const definition = definitionOf(context, args, symbols.types);
+  const definition = await endedAtRoutine(context.timeline, definitionOf(context, args, symbols.types));
   const undo = await storeDefinition(context, definition);
   return {
     ...describe(context, symbols.place(definition) ?? definition),

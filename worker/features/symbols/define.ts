@@ -13,7 +13,9 @@ import { valueTypeOf } from "../../engine/symbols/typed-symbols.ts";
 import { checkDefinition, isSameDefinition, typeFields } from "../../engine/symbols/variables.ts";
 import { addressOn, locateOn } from "../../engine/timeline/scope.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
+import { Logged } from "../../formats/code-log/code-log.ts";
 import type { Definition, SymbolLocation } from "../../formats/symbols/symbol-file.ts";
+import { storedLogOf } from "../code-log/stored-log.ts";
 import { romOffsetAt } from "./describe.ts";
 
 export interface PlaceRequest {
@@ -112,6 +114,15 @@ export function definitionOf(context: MachineContext, request: DefineRequest, ty
   const size = declaredAs === undefined ? VALUE_TYPES[type ?? ""]?.size : sizeOf(types.named(declaredAs));
   if (size) for (const at of [0, size - 1]) timeline.emulator.bus.spansAt(position.address + at, 1);
   return definition;
+}
+
+/** A name in the ROM covers nothing from the next routine that the code/data log knows of. */
+export async function endedAtRoutine(timeline: Timeline, definition: Definition): Promise<Definition> {
+  const { romOffset, size } = definition;
+  if (romOffset === undefined || size === undefined) return definition;
+  const { flags } = await storedLogOf(timeline);
+  const next = flags.subarray(romOffset + 1, romOffset + size).findIndex((flag) => flag & Logged.ROUTINE);
+  return next < 0 ? definition : { ...definition, size: next + 1 };
 }
 
 /** If the name had another meaning, that goes to the bin, and this returns its id there. */

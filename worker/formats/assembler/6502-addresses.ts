@@ -51,8 +51,9 @@ function inDataBank(value: number, { mode: { dataBank }, isSameByte }: Statement
       `The data bank is taken to be one that has ${shown(value)}, as bank 0 does. ".databank" sets it.`,
     );
   const bank = dataBank === undefined ? "is not known" : `is ${shown(dataBank)}`;
+  const setting = `pea ${shown((value >> 16) * 0x101)} : plb : plb`;
   return missed(
-    `${shown(value)} needs a long address, as the data bank ${bank}. Set the bank with "phk : plb" or declare it with ".databank", or put "a:" before the address.`,
+    `${shown(value)} needs a long address, as the data bank ${bank}. Set the bank with "${setting}" or declare it with ".databank", or put "a:" before the address.`,
   );
 }
 
