@@ -121,7 +121,9 @@ export async function endedAtRoutine(timeline: Timeline, definition: Definition)
   const { romOffset, size } = definition;
   if (romOffset === undefined || size === undefined) return definition;
   const { flags } = await storedLogOf(timeline);
-  const next = flags.subarray(romOffset + 1, romOffset + size).findIndex((flag) => (flag & Logged.ROUTINE) !== 0);
+  const next = flags
+    .subarray(romOffset + 1, romOffset + size)
+    .findIndex((flag) => (flag & Logged.ROUTINE) !== 0);
   return next < 0 ? definition : { ...definition, size: next + 1 };
 }
 
