@@ -74,17 +74,17 @@ describe("on ProSystem", () => {
   test("a new insertion moves no instrumentation site", async () => {
     const changes = await changesOf(prosystem);
     const padding = Array(200).fill(Op.NOP);
-    const [before, after] = [[], [{ at: values["sites.memory_Read.start"], before: padding }]].map(
-      (extra) => {
+    const [before, after] = await Promise.all(
+      [[], [{ at: values["sites.memory_Read.start"], before: padding }]].map(async (extra) => {
         const { wasm, sites } = prepareBinary(listing.wasm, {
           ...changes,
           insertions: [...extra, ...changes.insertions],
         });
-        const instrumented = Buffer.from(instrument(wasm, instrumentation, sites).buffer);
+        const instrumented = Buffer.from((await instrument(wasm, instrumentation, sites)).buffer);
         return outlineOf(instrumented).functions.map(({ start, end }) =>
           instrumented.toString("hex", start, end),
         );
-      },
+      }),
     );
     const differing = [...after.keys()].filter((nth) => after[nth] !== before[nth]);
     expect(differing).toHaveLength(1);

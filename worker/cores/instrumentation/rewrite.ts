@@ -3,6 +3,7 @@ import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { holds } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
+import { TimeSlicer } from "../../base/time-slicer.ts";
 import type { SiteMap } from "../libretro/runtime.ts";
 import { constant, I32, Kind, MODULE_HEADER, NO_RESULT, Op, Section, unsignedLeb } from "../wasm/encode.ts";
 import { operatorsOf } from "../wasm/operators.ts";
@@ -66,6 +67,7 @@ function countLocals(body: Uint8Array): number {
 
 class Rewriter {
   readonly outline: Outline;
+  readonly #slicer = new TimeSlicer();
   readonly #code: InjectedCode;
   readonly #codeAtOffset = new Map<number, number[]>();
   readonly #codeAtEntry = new Map<number, number[]>();
@@ -100,8 +102,12 @@ class Rewriter {
     }
   }
 
-  codeSection(): Piece[] {
-    const bodies = this.outline.functions.map((entry) => join(sized(this.#body(entry))));
+  async codeSection(): Promise<Piece[]> {
+    const bodies: Piece[] = [];
+    for (const entry of this.outline.functions) {
+      if (this.#slicer.isDue) await this.#slicer.yield();
+      bodies.push(join(sized(await this.#body(entry))));
+    }
     const readCounter = join(sized([[NO_LOCALS, ...this.instrumentation.clock.counter, Op.END]]));
     return [unsignedLeb(bodies.length + 1), join(bodies), readCounter];
   }
@@ -122,7 +128,7 @@ class Rewriter {
     planned.set(key, [...(planned.get(key) ?? []), ...code]);
   }
 
-  #body({ index, type, start, end }: FunctionBody): Piece[] {
+  async #body({ index, type, start, end }: FunctionBody): Promise<Piece[]> {
     const { instrumentation, outline } = this;
     const body = this.wasm.subarray(start, end);
     const hasStores = instrumentation.stores === "all" || instrumentation.stores.includes(index);
@@ -160,6 +166,8 @@ class Rewriter {
       insert(copied, [...claim, Op.BLOCK, outline.types[type]?.results ? I32 : NO_RESULT]);
     }
     for (const { start: at, end: next, code: opcode, operand = 0 } of operators) {
+      // A CPU's interpreter can be one function that takes a second.
+      if (at % 0x400 === 0 && this.#slicer.isDue) await this.#slicer.yield();
       insert(at, this.#codeAtOffset.get(start + at));
       const siteOf = this.#masterAtOffset.get(start + at);
       const isSite = siteOf !== undefined;
@@ -184,12 +192,13 @@ class Rewriter {
   }
 }
 
-export function instrument(
+export async function instrument(
   wasm: Uint8Array,
   instrumentation: Instrumentation,
   sites: SiteMap,
-): Uint8Array<ArrayBuffer> {
+): Promise<Uint8Array<ArrayBuffer>> {
   const rewriter = new Rewriter(wasm, instrumentation, sites);
+  const code = await rewriter.codeSection();
   const { sections, globals, functions } = rewriter.outline;
   const exported = (name: string, index: number, kind: number = Kind.GLOBAL) => [
     name.length,
@@ -210,7 +219,7 @@ export function instrument(
         exported(READ_COUNTER, (functions.at(-1)?.index ?? 0) + 1, Kind.FUNCTION),
         ...GLOBALS.map((name, at) => exported(name, globals + at)),
       ]),
-    [Section.CODE]: () => rewriter.codeSection(),
+    [Section.CODE]: () => code,
   };
   const rewritten = [...sections].flatMap(([id, { at, start, end }]) => {
     const change = changes[id];

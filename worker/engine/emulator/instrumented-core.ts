@@ -37,7 +37,7 @@ async function rewritten(
   const madeFrom = `${hashWords(new Int32Array(Uint8Array.from(plain).buffer, 0, plain.length >> 2))} ${recipe}`;
   const stored = await instrumentedCores.get(core, instrumentation.instructionSet).catch(() => undefined);
   if (stored?.madeFrom === madeFrom) return stored.bytes;
-  const bytes = instrument(plain, instrumentation, sites);
+  const bytes = await instrument(plain, instrumentation, sites);
   await Batch.of((batch) =>
     instrumentedCores.put(batch, [core, instrumentation.instructionSet], { madeFrom, bytes }),
   ).catch(() => {});

@@ -163,7 +163,9 @@ export async function findCandidates(
   const sampled = observed.toSorted((a, b) => b.value - a.value);
   const candidates: Candidate[] = [];
   const owners = new Map<string, Candidate>();
+  const slicer = new TimeSlicer();
   for (const { area, lags, cost, ...inArea } of await findMatches(sampled, endian)) {
+    if (slicer.isDue) await slicer.yield();
     const areas = sampled.map(({ samples }, index) => samples[lags[index] as number]?.[area] as Area);
     const { name: region, offset: start, bytes } = areas[0] as Area;
     const changing = offsetsOf(inArea).filter((at) => areas.some((other) => other.bytes[at] !== bytes[at]));

@@ -3,8 +3,9 @@
 import { copyAreas, type Place } from "../../base/memory/areas.ts";
 import type { Bus } from "../../base/memory/bus.ts";
 import type { Area } from "../../base/memory/search.ts";
+import { TimeSlicer } from "../../base/time-slicer.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
-import { type Interruption, Stepper } from "../../engine/emulator/stepper.ts";
+import { cancelled, type Interruption, Stepper } from "../../engine/emulator/stepper.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import { type Candidate, LAGS, type Observation, type Sampled } from "./candidates.ts";
 import { offsetsOf, type Reading, shownBy } from "./encodings.ts";
@@ -18,6 +19,8 @@ const VISIT_FRAMES = 3;
 export class Replays {
   stopped: Interruption | undefined;
   readonly timeline: Timeline;
+  /** Many short runs would each end before their own first break. */
+  readonly #slicer = new TimeSlicer();
   readonly #branch: number;
 
   constructor(
@@ -64,6 +67,8 @@ export class Replays {
   }
 
   async run(frames: number, step: (ahead: number) => boolean): Promise<void> {
+    if (this.#slicer.isDue) await this.#slicer.yield();
+    if (this.context.control.cancelled) throw cancelled();
     const stepper = new Stepper({ step }, this.context.control, frames, this.budgetSeconds);
     if (!this.stopped && !stepper.isOutOfTime()) await stepper.run(frames);
     this.stopped ??= stepper.stopped;
