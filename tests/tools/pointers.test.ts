@@ -32,10 +32,10 @@ function editing(call, lines) {
 }
 
 /** It is loaded with no symbols, as a game that is being hacked has none. */
-async function handWritten(frames) {
+async function handWritten(frames, file = "tables.s") {
   const folder = scratchFolder();
   const at = (name) => join(folder, name);
-  execFileSync("ca65", [source("tables.s"), "-o", at("tables.o")]);
+  execFileSync("ca65", [source(file), "-o", at("tables.o")]);
   execFileSync("ld65", ["-C", source("tables.cfg"), at("tables.o"), "-o", at("tables.nes")]);
   const call = tab.session("agent");
   await tab.load(call, "tables.nes", new Uint8Array(readFileSync(at("tables.nes"))));
@@ -98,6 +98,30 @@ slowTest(
     await expect(move("APPLE", "PINEAPPLE", { pointers: [0x20] })).rejects.toThrow("do not point there");
     await expect(move("APPLE", "PINEAPPLE", { space: 0x6000 })).rejects.toThrow("out of reach");
     expect((await rom("info")).changed).toBe(changed);
+  },
+);
+
+slowTest(
+  "strings that share a base keep their distances from it, though play has shown only the first",
+  async () => {
+    const { call, rom, move, line } = await handWritten(6, "indexed.s");
+    const shown = async (choice) => {
+      await call("memory", { op: "write", address: 2, hex: choice });
+      await call("frame", { op: "step", frames: 4 });
+      return Promise.all([0, 1, 2, 3].map(line));
+    };
+    for (const text of ["NORTH", "SWORD"])
+      await expect(move(text, `${text} AND MORE`)).rejects.toThrow("may reach it by adding to this string's");
+    expect(await move("NORTH", "NORTH BY WEST", { force: true })).toMatchObject({ proven: false });
+    await rom("undo");
+
+    expect(await move("WHO PLAYS", "WHO IS PLAYING TODAY")).toMatchObject({ proven: true, was: "WHO PLAYS" });
+    expect(await move("NEVER", "NOT ON YOUR LIFE")).toMatchObject({ proven: false });
+    const { offset } = (await rom("find", { text: "WHICH LEVEL" })).matches.at(-1);
+    await rom("write", { offset, text: "WHICH OF THE LEVELS", move: true });
+    expect(await shown("00")).toEqual(["WHO IS PLAYING TODAY", "YES", "NORTH", "SWORD"]);
+    expect(await shown("01")).toEqual(["WHAT MODE", "NOT ON YOUR LIFE", "SOUTH", "SHIELD"]);
+    expect(await shown("02")).toEqual(["WHICH OF THE LEVELS", "NOT ON YOUR LIFE", "SOUTH", "BOW"]);
   },
 );
 

@@ -31,8 +31,8 @@ function wasFetched({ program, log }: Survey, { parts, offset, instruction }: Po
   return instruction === undefined ? (log.flags[offset] ?? 0) !== 0 : program.kindAt(instruction) === "ran";
 }
 
-/** Plays the whole run to see when each pointer is fetched and each target is read. */
-async function observe(rehearsal: Rehearsal, survey: Survey, pointers: Pointer[]) {
+/** Plays the run to see when each pointer is fetched and each target is read, until each has `enough` uses. */
+async function observe(rehearsal: Rehearsal, survey: Survey, pointers: Pointer[], enough: number) {
   const { code } = rehearsal.debug;
   const step = survey.style.alignment;
   const targets = new Set(pointers.map(({ target }) => target));
@@ -80,13 +80,13 @@ async function observe(rehearsal: Rehearsal, survey: Survey, pointers: Pointer[]
       },
     },
   );
-  const isDone = () => [...uses.values()].every(({ length }) => length === MOST_USES);
+  const isDone = () => [...uses.values()].every(({ length }) => length >= enough);
   await rehearsal.aside(() => rehearsal.runTo(rehearsal.end, watcher, isDone));
   const readsOf = (target: number, frame: number): Reads => [
     reads.get(`${frame} ${target}`) ?? 0,
     reads.get(`${frame} ${target + step}`) ?? 0,
   ];
-  return { uses, readsOf };
+  return { uses, readsOf, isCutShort: isDone() };
 }
 
 /** The edits that make a pointer point one step further on, if the running core can be given them. */
@@ -122,19 +122,25 @@ export async function confirm(rehearsal: Rehearsal, survey: Survey, pointers: Po
     .sort((a, b) => Number(a.confidence === "chance") - Number(b.confidence === "chance"))
     .slice(0, MOST_TRIALS);
   if (tried.length === 0) return pointers;
-  const { uses, readsOf } = await observe(rehearsal, survey, tried);
-  const trials = [...uses]
-    .flatMap(([pointer, own]) => own.map((use) => ({ pointer, use })))
-    .sort((a, b) => a.use.from - b.use.from);
   const outcomes = new Map<Pointer, Use | false>();
-  await rehearsal.aside(async () => {
-    for (const { pointer, use } of trials) {
-      if (outcomes.get(pointer)) continue;
-      await rehearsal.runTo(use.from);
-      const isReal = await tryPointer(rehearsal, survey, pointer, use, readsOf(pointer.target, use.at));
-      if (isReal !== undefined) outcomes.set(pointer, isReal && use);
-    }
-  });
+  // The first use mostly settles it, which saves the rest of the run.
+  for (const enough of [1, MOST_USES]) {
+    const open = tried.filter((pointer) => !outcomes.get(pointer));
+    if (open.length === 0) break;
+    const { uses, readsOf, isCutShort } = await observe(rehearsal, survey, open, enough);
+    const trials = [...uses]
+      .flatMap(([pointer, own]) => own.map((use) => ({ pointer, use })))
+      .sort((a, b) => a.use.from - b.use.from);
+    await rehearsal.aside(async () => {
+      for (const { pointer, use } of trials) {
+        if (outcomes.get(pointer)) continue;
+        await rehearsal.runTo(use.from);
+        const isReal = await tryPointer(rehearsal, survey, pointer, use, readsOf(pointer.target, use.at));
+        if (isReal !== undefined) outcomes.set(pointer, isReal && use);
+      }
+    });
+    if (!isCutShort) break;
+  }
   const judged = (pointer: Pointer): Tried => {
     const use = outcomes.get(pointer);
     if (use)

@@ -3,14 +3,15 @@
 import { CallError, quote } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { TextTable } from "../patching/text-table.ts";
-import { reachedThrough } from "./anchors.ts";
+import { reachedThrough, strandedAfter } from "./anchors.ts";
 import { choosePointers, withCandidates } from "./choose.ts";
 import { confirm, type Tried } from "./confirm.ts";
+import { planIndexedMove } from "./move-indexed.ts";
 import type { MovedBlock, Placement, Placer } from "./placement.ts";
 import { isTrusted, type Pointer, verdict } from "./pointer.ts";
-import { ReadCheck } from "./read-check.ts";
+import { ReadCheck, readsInstead } from "./read-check.ts";
 import type { Rehearsal } from "./rehearsal.ts";
-import { findPointers, pointersBefore } from "./search.ts";
+import { findPointers, formerTargets, pointersBefore } from "./search.ts";
 import {
   endOfBlock,
   endOfText,
@@ -40,6 +41,8 @@ export interface MovePlan {
   matches: Pointer[];
   /** Whether a replay saw the game read the whole of the new text. */
   isProven: boolean;
+  /** How far into the new block the text is, if not as far as it was in the old one. */
+  ahead?: number;
   /** The text that is replaced. */
   was?: string;
   notes: string[];
@@ -126,12 +129,43 @@ async function examine(survey: Survey, placer: Placer, rehearsal: Rehearsal | un
   return { old, matches, pointers, check };
 }
 
+/** Returns undefined if the string has no index that can be changed, or a replay shows that changing it fails. */
+async function planByIndex(
+  survey: Survey,
+  placer: Placer,
+  rehearsal: Rehearsal | undefined,
+  request: TextMove,
+): Promise<MovePlan | undefined> {
+  const { offset, pointers } = request;
+  if (!survey.style.returnsPast) return undefined;
+  const all = [
+    ...(await findPointers(survey, { offset, length: 1 })),
+    ...(await pointersBefore(survey, offset)),
+  ];
+  const wanted = all.filter((match) => pointers?.includes(match.offset) ?? true);
+  const indexed = planIndexedMove(survey, wanted, request);
+  if (!indexed) return undefined;
+  const { block, length, was, note } = indexed;
+  const placement = placer.place(block);
+  if (!placement) throw placer.refusal(block);
+  const ahead = block.bytes.length - length;
+  const isRead =
+    rehearsal && survey.wasRead(offset)
+      ? await readsInstead(rehearsal, offset, placement, { offset: placement.offset + ahead, length })
+      : undefined;
+  if (isRead === false) return undefined;
+  const matches = all.filter(({ target, base }) => base === 0 && [offset, block.start].includes(target));
+  return { block, placement, matches, ahead, was, isProven: isRead === true, notes: [note] };
+}
+
 export async function planTextMove(
   survey: Survey,
   placer: Placer,
   rehearsal: Rehearsal | undefined,
   request: TextMove,
 ): Promise<MovePlan> {
+  const byIndex = await planByIndex(survey, placer, rehearsal, request);
+  if (byIndex) return byIndex;
   const { text, force } = request;
   const { old, matches, pointers, check } = await examine(survey, placer, rehearsal, request);
   const { rom, table, start, offset, readEnd } = old;
@@ -145,18 +179,26 @@ export async function planTextMove(
       `${what} cannot be told where this string starts and ends. Play until the game shows it, and call again.`,
     );
   }
-  const later = await findPointers(survey, {
-    offset: first.textEnd,
-    length: Math.min(MOST_CARRIED, survey.map.end - first.textEnd),
-  });
-  const other = force ? undefined : reachedThrough(survey, pointers, later, first.textEnd);
-  if (other !== undefined)
-    throw refusal(
-      `The code also reaches the data at offset ${formatAddress(other)} from this string's pointer.`,
-    );
+  const after = { offset: first.textEnd, length: Math.min(MOST_CARRIED, survey.map.end - first.textEnd) };
+  const [later, abandoned] = [await findPointers(survey, after), await formerTargets(survey, after)];
+  const other = reachedThrough(survey, pointers, later, first.textEnd);
+  const sharing = (shape: Shape) => {
+    if (other !== undefined)
+      return `The code also reaches the data at offset ${formatAddress(other)} from this string's pointer.`;
+    const isTailChecked = check?.checksTail === true;
+    const stranded = strandedAfter(survey, old, shape, { pointers, later, abandoned, isTailChecked });
+    return stranded === undefined
+      ? undefined
+      : `The data at offset ${formatAddress(stranded)} has no known pointer of its own, so the code may reach it by adding to this string's, and would then miss it.`;
+  };
 
   let failure: { plan: MovePlan; why: string } | undefined;
   for (const shape of [first, ...known.slice(1)]) {
+    const shared = sharing(shape);
+    if (shared && !force) {
+      if (failure) continue;
+      throw refusal(shared);
+    }
     const built = endsOf(old, shape, later, force).flatMap((end) => withText(old, shape, end, text) ?? []);
     if (!built[0])
       throw new CallError(`The string's length is kept in one byte, and that is ${text.length} bytes.`);
@@ -172,12 +214,12 @@ export async function planTextMove(
       block,
       placement,
       matches,
-      isProven: readEnd !== undefined && unread === 0,
+      isProven: readEnd !== undefined && unread === 0 && !shared,
       was,
-      notes: notesOn(old, shape, textLength),
+      notes: [...notesOn(old, shape, textLength), ...(shared ? [shared] : [])],
     };
     if (unread === 0) return plan;
-    const why = `In a replay of the move, the game stopped reading ${unread} bytes short, so the length is kept elsewhere, such as in the code.`;
+    const why = `In a replay of the move, the game stopped reading ${unread} bytes short, so a length or a distance is kept elsewhere, such as in the code.`;
     failure ??= { plan, why };
   }
   const { plan, why } = failure as NonNullable<typeof failure>;

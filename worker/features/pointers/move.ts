@@ -56,7 +56,7 @@ async function carryOut(context: MachineContext, survey: Survey, offset: number,
   const left = matches.filter(isLeft);
   const describe = (pointers: typeof matches) =>
     pointers.slice(0, MOST_LISTED).map((pointer) => describePointer(survey, pointer, offset));
-  const ahead = offset - block.start;
+  const { ahead = offset - block.start } = plan;
   return {
     ...places.describe(placement.offset + ahead, placement.address + ahead),
     symbol: undefined,
@@ -92,9 +92,7 @@ async function moveText(
           if (rehearsal.isOver) throw new CallError(OUT_OF_TIME, 409);
         }),
       );
-  const unproven = plan.isProven
-    ? []
-    : ["No replay has shown the game reading the new text, so play up to it and look."];
+  const unproven = plan.isProven ? [] : ["No replay has proven this move, so play up to the text and look."];
   return {
     ...(await carryOut(context, survey, offset, { ...plan, notes: [...plan.notes, ...unproven] })),
     length: bytes.length,

@@ -28,6 +28,8 @@ export interface MovedBlock {
   start: number;
   bytes: Uint8Array;
   pointers: Pointer[];
+  /** What else must change with it, wherever it goes. */
+  alsoEdits?: RomEdit[];
 }
 
 export class Placer {
@@ -114,9 +116,9 @@ export class Placer {
     return !isClaimed && !Array.from({ length }).some((_, at) => isUsed(offset + at));
   }
 
-  #at(offset: number, { start, bytes, pointers }: MovedBlock): Placement | undefined {
+  #at(offset: number, { start, bytes, pointers, alsoEdits = [] }: MovedBlock): Placement | undefined {
     const { rom, map, isBigEndian } = this.survey;
-    const edits: RomEdit[] = [{ offset, bytes }];
+    const edits: RomEdit[] = [{ offset, bytes }, ...alsoEdits];
     let address: number | undefined;
     for (const pointer of pointers) {
       const site = { offset: pointer.target, address: pointer.address };

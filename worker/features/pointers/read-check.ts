@@ -1,6 +1,7 @@
 /** Sees, by replay, how much of a block the game reads through its pointers. */
 
 import type { RomEdit } from "../../engine/journal/mods.ts";
+import type { Extent } from "../../platforms/contract/rom-layout.ts";
 import type { Use } from "./confirm.ts";
 import type { MovedBlock, Placement, Placer } from "./placement.ts";
 import type { Rehearsal } from "./rehearsal.ts";
@@ -12,6 +13,8 @@ const IDLE_FRAMES = 90;
 const [BURST_FRAMES, BURST_BYTES] = [4, 4];
 const MOST_FRAMES = 3600;
 const MOST_USES = 3;
+/** Each watched byte slows a replay, so only this many are watched at first. */
+const USUAL_BYTES = 128;
 
 /** A block at `start`, of which the bytes from `offset` to `end` are counted. */
 type Watched = Record<"start" | "offset" | "end", number>;
@@ -30,6 +33,11 @@ export class ReadCheck {
     this.#uses = uses.slice(0, MOST_USES);
   }
 
+  /** Whether `countUnread` checks the bytes after the text too. */
+  get checksTail(): boolean {
+    return this.#isIsolated;
+  }
+
   /** Counts the bytes in a row that are read from the text on. */
   async measureOld(
     rom: Uint8Array,
@@ -37,7 +45,9 @@ export class ReadCheck {
     placer: Placer,
   ): Promise<number> {
     const { rehearsal, offset } = this;
-    const inPlace = await this.#longest({ start, offset, end: offset + MOST_CARRIED }, []);
+    const upTo = (length: number) => this.#longest({ start, offset, end: offset + length }, []);
+    const short = await upTo(USUAL_BYTES);
+    const inPlace = short < USUAL_BYTES ? short : await upTo(MOST_CARRIED);
     // The strings after it may have been read through pointers of their own, which do not lead to a copy.
     const placement =
       inPlace > 0 && placer.place({ start, pointers, bytes: rom.slice(start, offset + inPlace) });
@@ -101,4 +111,25 @@ export class ReadCheck {
     });
     return next - offset;
   }
+}
+
+/** Finds the first frame that reads a byte, and says whether the game then reads all of `text` once it has the edits. */
+export async function readsInstead(
+  rehearsal: Rehearsal,
+  offset: number,
+  placement: Placement,
+  text: Extent,
+): Promise<boolean | undefined> {
+  if (!rehearsal.canEdit(placement.edits)) return undefined;
+  let at: number | undefined;
+  const watcher = rehearsal.reading([{ offset, length: 1 }], () => {
+    at ??= rehearsal.frame;
+  });
+  await rehearsal.aside(() => rehearsal.runTo(rehearsal.end, watcher, () => at !== undefined));
+  if (at === undefined) return undefined;
+  // The index may have been loaded in the frame before.
+  const use = { from: Math.max(0, at - 1), at };
+  const check = new ReadCheck(rehearsal, [use], text.offset);
+  const block = { start: placement.offset, bytes: new Uint8Array(), pointers: [] };
+  return (await check.countUnread(block, placement, text.length, 0)) === 0;
 }

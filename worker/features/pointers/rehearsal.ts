@@ -1,11 +1,12 @@
 /** Plays the run's events again on a ROM that the journal knows nothing of. The caller puts the machine back. */
 
+import { TimeSlicer } from "../../base/time-slicer.ts";
 import { AddressFilter } from "../../cores/instrumentation/address-filter.ts";
 import type { Watcher } from "../../cores/instrumentation/tracer.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { perform } from "../../engine/emulator/perform.ts";
 import { liveBytes } from "../../engine/emulator/rom-edits.ts";
-import { Stepper } from "../../engine/emulator/stepper.ts";
+import { cancelled, Stepper } from "../../engine/emulator/stepper.ts";
 import { differences, editsOf, withEdits } from "../../engine/journal/differences.ts";
 import { type RomEdit, withChange } from "../../engine/journal/mods.ts";
 import { withFixedChecksums } from "../../engine/media/checksums.ts";
@@ -13,6 +14,7 @@ import type { Held } from "../../platforms/contract/controls.ts";
 import type { Extent } from "../../platforms/contract/rom-layout.ts";
 import { Debugger } from "../debugger/debugger.ts";
 import { WatchedBytes } from "../debugger/watched-bytes.ts";
+import { MIRROR_PERIOD } from "./survey.ts";
 
 export class Rehearsal {
   frame = 0;
@@ -23,6 +25,8 @@ export class Rehearsal {
   /** A working copy that has grown is cut to this, because the running core cannot take more. */
   readonly romLength: number;
   readonly #branch: number;
+  /** Many short runs would each end before their own first break. */
+  readonly #slicer = new TimeSlicer();
   #index = 0;
   #held: Held;
 
@@ -102,6 +106,8 @@ export class Rehearsal {
       this.frame++;
       return polled;
     };
+    if (this.#slicer.isDue) await this.#slicer.yield();
+    if (control.cancelled) throw cancelled();
     const stepper = new Stepper({ step }, control, 0, this.budgetSeconds);
     try {
       if (!this.isOver && !stepper.isOutOfTime()) await stepper.run(frame - this.frame, isDone);
@@ -125,10 +131,19 @@ export class Rehearsal {
         for (let at = address; on === "read" && at < address + size; at++)
           for (const { target, offset } of find(at)) onRead(target.place.offset + offset);
       };
+    // Some cores report every read of the ROM at a port, and the low bits of an address rule most of them out.
+    const addresses = extents.flatMap(({ offset, length }) =>
+      Array.from({ length }, (_, at) => this.debug.code.addressMap.addressOf(offset + at)),
+    );
+    const ports = addresses.every((address) => address !== undefined)
+      ? AddressFilter.of(
+          addresses.map((address) => ({ interval: [address, address], mask: MIRROR_PERIOD - 1 })),
+        )
+      : bytes.portFilter("read");
     return {
       loads: bytes.heapFilter("read"),
       heap: hear((address) => bytes.inHeap("read", address)),
-      ports: { read: bytes.portFilter("read"), write: AddressFilter.of([{ interval: [0, 0] }]) },
+      ports: { read: ports, write: AddressFilter.of([{ interval: [0, 0] }]) },
       port: bytes.needsPorts("read") ? hear((address) => bytes.atPort("read", address)) : undefined,
     };
   }

@@ -13,7 +13,9 @@ export const LOOK_BACK = 0x200;
 export async function findPointers(survey: Survey, range: Extent): Promise<Pointer[]> {
   const held = [
     ...(await wholePointers(survey, range)),
-    ...(survey.style.halfImmediate ? [...splitImmediates(survey, range), ...splitTables(survey, range)] : []),
+    ...(survey.style.halfImmediate
+      ? [...(await splitImmediates(survey, range)), ...(await splitTables(survey, range))]
+      : []),
     ...(survey.isBigEndian ? distanceTables(survey, range) : []),
   ];
   return [...held, ...fromCode(survey, range, held)].sort(surestFirst);
@@ -31,6 +33,19 @@ export async function pointersBefore(survey: Survey, offset: number): Promise<Po
   return found
     .filter(({ base, kind }) => base === 0 || kind === "relative")
     .sort((a, b) => b.target - a.target);
+}
+
+/** Lists the places in a range whose pointers have since been changed, as those of a string that was moved. */
+export async function formerTargets(survey: Survey, range: Extent): Promise<number[]> {
+  if (survey.copy.claims.length === 0) return [];
+  const before = survey.unedited();
+  const hasChanged = ({ offset, length }: Extent) =>
+    survey.numberAt(offset, length) !== before.numberAt(offset, length);
+  return (await findPointers(before, range))
+    .filter(({ kind, offset, parts }) =>
+      (kind === "word" && parts.length === 0 ? [{ offset, length: 2 }] : parts).some(hasChanged),
+    )
+    .map(({ target }) => target);
 }
 
 /** `to` is given unless the pointer is for the `expected` offset. */

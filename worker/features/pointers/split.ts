@@ -1,6 +1,7 @@
 /** Finds the pointers of 8-bit CPUs whose two bytes lie apart: in two tables, or in two instructions. */
 
 import { formatAddress } from "../../base/hex.ts";
+import { TimeSlicer } from "../../base/time-slicer.ts";
 import type { Extent } from "../../platforms/contract/rom-layout.ts";
 import { type Pointer, type Verdict, verdict } from "./pointer.ts";
 import type { Survey } from "./survey.ts";
@@ -49,7 +50,7 @@ function judgeImmediates(
     : verdict("likely", `${what}.`);
 }
 
-export function splitImmediates(survey: Survey, range: Extent): Pointer[] {
+export async function splitImmediates(survey: Survey, range: Extent): Promise<Pointer[]> {
   const { rom, map, program, style } = survey;
   const targets = shortTargets(survey, range);
   const halves = new Set([...targets.keys()].flatMap((value) => [value & 0xff, value >> 8]));
@@ -58,7 +59,9 @@ export function splitImmediates(survey: Survey, range: Extent): Pointer[] {
     return line?.length === 2 && style.halfImmediate?.test(line.text) === true;
   };
   const byLow = new Map<number, Pointer & { between: number }>();
+  const slicer = new TimeSlicer();
   for (let first = map.start; first + 1 < map.end; first++) {
+    if (first % 0x400 === 0 && slicer.isDue) await slicer.yield();
     if (!halves.has(rom[first + 1] as number) || !isHalf(first)) continue;
     for (const [between, second] of following(survey, first).filter(isHalf).entries())
       for (const [low, high] of [
@@ -119,14 +122,16 @@ function* tablePairs(survey: Survey): Generator<{ user: number; tables: [number,
     }
 }
 
-export function splitTables(survey: Survey, range: Extent): Pointer[] {
+export async function splitTables(survey: Survey, range: Extent): Promise<Pointer[]> {
   const { rom, program } = survey;
   const targets = shortTargets(survey, range);
   const found = new Map<string, Pointer>();
+  const slicer = new TimeSlicer();
   for (const {
     user,
     tables: [low, high],
   } of tablePairs(survey)) {
+    if (slicer.isDue) await slicer.yield();
     const count = Math.min(MOST_ENTRIES, Math.abs(high - low));
     const entryAt = (index: number) =>
       (rom[low + index] ?? Number.NaN) + 256 * (rom[high + index] ?? Number.NaN);

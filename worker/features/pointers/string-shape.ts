@@ -6,7 +6,7 @@ import type { TextTable } from "../patching/text-table.ts";
 /** A header, or what lies between two strings of a list, has at most this many bytes. */
 const MOST_CONTROL_BYTES = 4;
 export const MOST_CARRIED = 0x800;
-const SHORTEST_TEXT = 3;
+export const SHORTEST_TEXT = 3;
 const HIGH_BIT = 0x80;
 
 export interface OldString {

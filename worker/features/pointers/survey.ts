@@ -3,6 +3,7 @@
 import { CallError } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
+import { withEdits } from "../../engine/journal/differences.ts";
 import { type CodeLog, Logged } from "../../formats/code-log/code-log.ts";
 import type { Decoded, InstructionSet } from "../../formats/instructions/instruction.ts";
 import type { AddressMap } from "../../platforms/contract/address-map.ts";
@@ -36,7 +37,7 @@ const STYLES: Record<InstructionSet, PointerStyle> = {
 };
 
 /** No ROM has mirrors that are closer together. */
-const MIRROR_PERIOD = 0x800;
+export const MIRROR_PERIOD = 0x800;
 
 export class Survey {
   readonly rom: Uint8Array;
@@ -61,13 +62,20 @@ export class Survey {
     readonly program: Program,
     readonly log: CodeLog,
     readonly style: PointerStyle,
+    rom = copy.bytes,
   ) {
     const { platform } = copy.timeline.emulator;
-    this.rom = copy.bytes;
+    this.rom = rom;
     this.map = platform.addressMap(this.rom);
     this.places = new RomPlaces(copy);
     this.isBigEndian = platform.cpus[0].endian === "big";
     this.#windowSize = copy.layout.code(this.rom).windowSize;
+  }
+
+  /** The same code, with the bytes that the ROM had before any edit. */
+  unedited(): Survey {
+    const { copy, program, log, style } = this;
+    return new Survey(copy, program, log, style, withEdits(copy.base.bytes, [], this.rom.length));
   }
 
   requireAddress(offset: number): void {

@@ -222,6 +222,7 @@ export async function wholePointers(survey: Survey, range: Extent): Promise<Poin
     if (!mayMatch[((rom[at + low] as number) | ((rom[at + high] as number) << 8)) & 0x7fff]) continue;
     // Padding would match over and over.
     if (rom.subarray(Math.max(0, at - 2), at + 4).every((byte) => byte === rom[at])) continue;
+    if (slicer.isDue) await slicer.yield();
     const pointers = style.widths
       .flatMap((width) => matchAt(isBigEndian ? at + 2 - width : at, width) ?? [])
       .map((match) => pointerOf(survey, match));

@@ -62,6 +62,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
     { start: 0x4014, end: 0x401f, hidden: "OAM DMA, the APU's status or a controller's register" },
   ]);
 
+  let layout: ReturnType<typeof inesLayout> | undefined;
   const locate: MemoryMap["locate"] = (address) => {
     if (address >= 0x2000 && address < 0x4000) {
       const offset = address % 8;
@@ -70,7 +71,8 @@ export function memory(core: Core, rom: Region): MemoryMap {
     if (address < 0x4020) return inConsole(address);
     // For each 2 KB of the bus, `Page` has what to add to an address to find it in the heap.
     const pointer = (core.heap.u32(statics.Page + (address >> 11) * 4) + address) >>> 0;
-    const { prgStart, prgSize } = inesLayout(rom.bytes);
+    layout ??= inesLayout(rom.bytes);
+    const { prgStart, prgSize } = layout;
     const prgOffset = pointer - core.heap.u32(statics.PRGptr);
     if (prgOffset >= 0 && prgOffset < prgSize) return { region: rom, offset: prgStart + prgOffset };
     return locatePointer([sram], pointer) ?? { hidden: "nothing, or the mapper's own registers or RAM" };
