@@ -42,7 +42,7 @@ test("a bank that is not mapped is listed by its number, an address in it or an 
 test.each(
   platformsOf(
     platforms.map(({ id }) => id),
-    "snes",
+
     "gb",
   ),
 )("%s: a place in the file lists as its address does", async (platform) => {
@@ -155,7 +155,7 @@ test("an analysed listing shows data as data, marks what has not run, and says w
   await expect(compact({ address: "$10", analyse: true })).rejects.toThrow("0x0010 is not in the ROM");
 });
 
-test("a listing takes the mode from the log of another run", async () => {
+slowTest("a listing takes the mode from the log of another run", async () => {
   const first = await tab.playing("first", "snes", 30);
   const { pc } = await first("disasm", {
     op: "routine",

@@ -68,6 +68,8 @@ function operandText({ text, at, word }: Operand, mnemonic: string, operands: Op
     written(term ? exactly(term, value, GNU_PREFIX) : number.replace("$", GNU_PREFIX));
   // It takes these two displacements for the marks of a longer branch.
   if (text.includes("(pc,") && [0, -1].includes(signed(word, 8))) return undefined;
+  // It measures the range of a displacement from the opcode, so it refuses the very furthest.
+  if (text.includes("(pc)") && at + signed(word, 16) > 0x7fff) return undefined;
   if (text.includes("(pc")) return written(operands.relative(at + signed(word, text.includes(",") ? 8 : 16)));
   if (/\)\.[wl]$/.test(text)) return named(operands.address(value, ADDRESS_BITS));
   // Without a size, it would drop a displacement of zero.
