@@ -1,5 +1,6 @@
 /** Finds the stretches of a ROM that nothing is known to use. */
 
+import { TimeSlicer } from "../../base/time-slicer.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { differences } from "../../engine/journal/differences.ts";
 import { workingCopies } from "../../engine/storage/records.ts";
@@ -34,6 +35,7 @@ export interface FreeSpace {
 /** Fewer equal bytes than this are as likely to be a table. */
 const SHORTEST_FILL = 16;
 const SHORTEST_RUN = 4;
+const BYTES_A_SLICE = 2 ** 16;
 /** Data may end or start with bytes that look like the fill: a terminator, or for zeros a whole blank tile. */
 const marginFor = (fill: number) => (fill === 0 ? 32 : 8);
 /** An index register of 8 bits reaches this far from a table's address. */
@@ -69,18 +71,22 @@ function banksOf(map: AddressMap, windowSize = map.bankSize): Extent[] {
   return banks;
 }
 
-function* fillsIn(rom: Uint8Array, { offset, length }: Extent): Generator<Extent> {
+async function fillsIn(rom: Uint8Array, { offset, length }: Extent, slicer: TimeSlicer): Promise<Extent[]> {
+  const fills: Extent[] = [];
   for (let start = offset, at = offset + 1; at <= offset + length; at++) {
+    if (at % BYTES_A_SLICE === 0 && slicer.isDue) await slicer.yield();
     if (at < offset + length && rom[at] === rom[start]) continue;
-    if (at - start >= SHORTEST_FILL) yield { offset: start, length: at - start };
+    if (at - start >= SHORTEST_FILL) fills.push({ offset: start, length: at - start });
     start = at;
   }
+  return fills;
 }
 
 interface Survey extends Pick<FreeSpace, "program" | "isUsed"> {
   /** What edits have taken, and what symbols name. */
   edited: Extent[];
   named: Extent[];
+  slicer: TimeSlicer;
 }
 
 const isEdited = ({ edited }: Survey, { offset }: { offset: number }) =>
@@ -95,12 +101,17 @@ function followsCode({ program }: Survey, offset: number): boolean {
 }
 
 /** Lists what is used of a stretch of fill, with the margins that go with it. */
-function usedIn(survey: Survey, fill: Extent, margin: number): { used: Extent[]; isPointedInto: boolean } {
-  const { program, isUsed, edited, named } = survey;
+async function usedIn(
+  survey: Survey,
+  fill: Extent,
+  margin: number,
+): Promise<{ used: Extent[]; isPointedInto: boolean }> {
+  const { program, isUsed, edited, named, slicer } = survey;
   const used = [...edited, ...named]
     .filter((extent) => overlaps(extent, fill))
     .map((extent) => ({ ...extent }));
   for (let at = fill.offset; at < fill.offset + fill.length; at++) {
+    if ((at - fill.offset) % BYTES_A_SLICE === 0 && slicer.isDue) await slicer.yield();
     if (!isUsed(at) || isEdited(survey, { offset: at })) continue;
     const last = used.at(-1);
     const end = at + 1 + (followsCode(survey, at + 1) ? 0 : margin);
@@ -121,23 +132,24 @@ function usedIn(survey: Survey, fill: Extent, margin: number): { used: Extent[];
   return { used, isPointedInto };
 }
 
-function runsIn(survey: Survey, rom: Uint8Array, part: Extent, isRam: boolean): FreeRun[] {
+async function runsIn(survey: Survey, rom: Uint8Array, part: Extent, isRam: boolean): Promise<FreeRun[]> {
   const partEnd = part.offset + part.length;
-  return [...fillsIn(rom, part)].flatMap((stretch) => {
+  const runs: FreeRun[][] = [];
+  for (const stretch of await fillsIn(rom, part, survey.slicer)) {
     const { offset, length } = stretch;
     const fill = rom[offset] as number;
     const isPadding = offset + length === partEnd;
-    if (!isPadding && fill !== 0 && fill !== 0xff) return [];
+    if (!isPadding && fill !== 0 && fill !== 0xff) continue;
     const margin = marginFor(fill);
     const isAfterCode = followsCode(survey, offset);
-    const { used, isPointedInto } = usedIn(survey, stretch, margin);
+    const { used, isPointedInto } = await usedIn(survey, stretch, margin);
     const lastUse = used.reduce(
       (last, use) => (isEdited(survey, use) ? last : Math.max(last, use.offset)),
       offset,
     );
     if (!isAfterCode && offset > part.offset) used.push({ offset, length: margin });
     if (!isPadding) used.push({ offset: offset + length - margin, length: margin });
-    return without(stretch, used)
+    const free = without(stretch, used)
       .filter((run) => run.length >= SHORTEST_RUN)
       .map((run): FreeRun => {
         // Whatever lies before a part of the fill that is used is in the middle of data.
@@ -147,17 +159,19 @@ function runsIn(survey: Survey, rom: Uint8Array, part: Extent, isRam: boolean): 
         // What is loaded into RAM may be variables, or graphics that no log sees being drawn.
         return { ...run, fill, confidence: (!isRam && CONFIDENCES[doubts]) || "low" };
       });
-  });
+    runs.push(free);
+  }
+  return runs.flat();
 }
 
 /** The ROM as it was before its edits, so that padding is still seen to reach the end of its bank. */
-function unedited({ bytes, claims }: CopyState, base: Uint8Array): Uint8Array {
+async function unedited({ bytes, claims }: CopyState, base: Uint8Array): Promise<Uint8Array> {
   const rom = bytes.slice();
   rom.set(base.subarray(0, rom.length));
   for (const { offset, length } of claims) rom.fill(0xff, Math.max(offset, base.length), offset + length);
   // A loaded patch that made the ROM longer may have hooks after the new padding, which is then most of that part.
   const added = { offset: base.length, length: Math.max(0, rom.length - base.length) };
-  const padding = [...fillsIn(rom, added)].findLast(
+  const padding = (await fillsIn(rom, added, new TimeSlicer())).findLast(
     ({ offset, length }) =>
       rom[offset] === 0xff && length > Math.max(SHORTEST_GAP, (rom.length - offset) / 2),
   );
@@ -187,7 +201,7 @@ export async function freeRuns(
   const { bytes, claims } = state;
   const { program, log, isComplete, blindSpots } = await programOf(context, bytes, timeBudget);
   const map = timeline.emulator.platform.addressMap(bytes);
-  const rom = unedited(state, copy.base.bytes);
+  const rom = await unedited(state, copy.base.bytes);
   const named = timeline.symbols.listed.flatMap(
     ({ address, romOffset = map.offsetOf(address), size, isConstant }) =>
       romOffset === undefined || isConstant ? [] : { offset: romOffset, length: size ?? marginFor(0) },
@@ -197,14 +211,22 @@ export async function freeRuns(
   const isUsed = (offset: number) =>
     ((log.flags[offset] ?? 0) !== 0 || (offset < bytes.length && program.kindAt(offset) !== "unknown")) &&
     !former.some((claim) => overlaps(claim, { offset, length: 1 }));
-  const survey = { program, isUsed, named, edited: [...claims, ...unclaimedEdits(rom, state)] };
+  const survey = {
+    slicer: new TimeSlicer(),
+    program,
+    isUsed,
+    named,
+    edited: [...claims, ...unclaimedEdits(rom, state)],
+  };
   const { windowSize, ifSwitched } = layout.code(bytes);
   const reserved = reservedIn(layout, bytes);
   const isRam =
     map.runsFromRam === true && layout.readAtBoot(bytes).some(({ length }) => length === bytes.length);
-  const runs = banksOf(map, windowSize ?? ifSwitched?.windowSize)
-    .flatMap((bank) => without(bank, reserved))
-    .flatMap((part) => runsIn(survey, rom, part, isRam))
+  const parts = banksOf(map, windowSize ?? ifSwitched?.windowSize).flatMap((bank) => without(bank, reserved));
+  const found: FreeRun[][] = [];
+  for (const part of parts) found.push(await runsIn(survey, rom, part, isRam));
+  const runs = found
+    .flat()
     .map((run): FreeRun => (isComplete ? run : { ...run, confidence: "low" }))
     .sort(
       (a, b) => CONFIDENCES.indexOf(a.confidence) - CONFIDENCES.indexOf(b.confidence) || b.length - a.length,
