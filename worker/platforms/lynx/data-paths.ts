@@ -15,6 +15,10 @@ const OPERANDS = {
 };
 /** Suzy reads a sprite's data from TMPADR, three bytes at a time, into a register that may still hold one more. */
 const [READ_AHEAD, SPRDLINE] = [4, 0x12];
+/** The address of the control block that Suzy is reading is here in the region "sprite". */
+const SCBADR = 4;
+/** Where the pens are in a sprite's control block, by how many of its sizes SPRCTL1 has Suzy reload. */
+const PENS_AT = [11, 15, 17, 19];
 const WORD_REGIONS = ["display", "suzy", "sprite"];
 const WIDTH = 160;
 
@@ -50,6 +54,13 @@ export const dataPaths: DataPaths = {
       return from;
     }
 
+    function fromControlBlock(pen: number) {
+      const block = viewOf(bus.region("sprite").bytes).getUint16(SCBADR, true);
+      const depth = ((ram.bytes[(block + 1) & 0xffff] as number) >> 4) & 3;
+      const offset = (block + (PENS_AT[depth] as number) + (pen >> 1)) & 0xffff;
+      return wires.computed(wires.inRegion(ram, offset));
+    }
+
     return {
       written(port, from) {
         lastPort = port;
@@ -67,6 +78,7 @@ export const dataPaths: DataPaths = {
         return port >= Maths.FIRST && port <= Maths.LAST ? result : undefined;
       },
       sourceOf({ region, offset, master, sent }) {
+        if (region.name === "pens") return fromControlBlock(offset);
         if (master) return fromSprite();
         if (WORD_REGIONS.includes(region.name)) {
           if (offset % 2 === lastPort % 2) return sent;
