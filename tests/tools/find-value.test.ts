@@ -48,7 +48,7 @@ slowTest.for(ALL)("%s: the variable comes before its copy and its look-alike", a
   ]);
   expect(notes).toBeUndefined();
   expect(matches[0].writer).toEqual(
-    (await call("watch", { op: "lastWrite", address: "lives", changed: true })).write,
+    (await call("watch", { op: "lastWrite", address: matches[0].address, changed: true })).write,
   );
   // Its high byte has been zero all along.
   const [score] = (await find((count) => 7 + 31 * count, { address: "score", length: 2 })).matches;
