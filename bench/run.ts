@@ -14,3 +14,5 @@ for (const name of chosen) {
   const { run } = await import(`./suites/${name}.ts`);
   await run().finally(stopAll);
 }
+// A workspace that a suite ran in this process leaves channels open, which would keep it alive.
+process.exit();
