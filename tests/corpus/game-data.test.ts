@@ -46,3 +46,9 @@ test("a line of Airstriker's menu is made longer", async (context) => {
   });
   expect(moved).toMatchObject({ proven: true, pointers: [{ confidence: "sure" }] });
 });
+
+test("the end of an operand in Airstriker's unreached code is no likely pointer", async (context) => {
+  const call = await played(context, "genesis/airstriker.md", [hold(10)]);
+  const { pointers } = await call("romPatch", { op: "pointers", offset: 0x160ea });
+  expect(pointers.find(({ offset }) => offset === "0x1104").confidence).toBe("possible");
+});

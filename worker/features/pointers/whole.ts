@@ -129,10 +129,12 @@ function judgeWord(survey: Survey, match: Match): Verdict {
   ].filter((fact) => typeof fact === "string");
   if (facts.length === 0 || reach === "no") return verdict("chance", "Nothing but its value supports it.");
   const evidence = `${facts.join(", ").replace(/^./, (letter) => letter.toUpperCase())}.`;
+  // A 68000's address starts with a small word, as the end of many an instruction's operand does.
+  const isOrdinary = value < 2 ** 24 && !wasRead;
   const support =
     Math.min(2, neighbours) +
     (users.length > 0 ? 2 : 0) +
-    (isLong ? width - 2 : 0) +
+    (isLong ? (isOrdinary ? 1 : width - 2) : 0) +
     Number(hasBank) +
     Number(isInTable) +
     Number(wasRead && (neighbours > 0 || isInTable));
