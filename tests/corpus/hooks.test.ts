@@ -4,8 +4,16 @@ import { useAgent } from "./agent.ts";
 import { GAMES } from "./files.ts";
 
 const agent = useAgent();
-/** The first has no free byte, and the others run from RAM, where a hook must be told its space. */
-const WITHOUT_SPACE = ["a2600/oystron.a26", "c64/climber.prg", "lynx/raycast.lnx"];
+/** In these a hook must be told its space. */
+const WITHOUT_SPACE = [
+  // It has no free byte.
+  "a2600/oystron.a26",
+  // Its only padding is zeros at addresses that its code has as constants.
+  "sms/gravitybeam.sms",
+  // These run from RAM.
+  "c64/climber.prg",
+  "lynx/raycast.lnx",
+];
 
 test.for(GAMES.filter(([file]) => !WITHOUT_SPACE.includes(file)))(
   "hooks that do nothing leave %s unchanged",

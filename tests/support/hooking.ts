@@ -1,6 +1,9 @@
 import { expect } from "vitest";
 import { Random } from "../../worker/features/explorer/random.ts";
 
+/** An error that comes through MCP has no status. */
+const REFUSAL = /^(There can be no hook|The hook needs|That code is copied to RAM)/;
+
 export const romPatchOf = (call) => (op, args) => call("romPatch", { op, ...args });
 
 /** Seeded offsets in the code that the next frames run. Some are inside an instruction, which a hook refuses. */
@@ -20,7 +23,7 @@ export function hookNear(rom, offset, args) {
   return rom("hook", { offset, ...args }).catch((error) => {
     const nearest = /nearest address that works is \w+ \(offset (\w+)\)/.exec(error.message)?.[1];
     if (nearest) return rom("hook", { offset: nearest, ...args });
-    if (error.status === 409) return { refused: error.message };
+    if (error.status === 409 || REFUSAL.test(error.message)) return { refused: error.message };
     throw error;
   });
 }

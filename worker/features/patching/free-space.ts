@@ -203,8 +203,13 @@ export async function freeRuns(
   const map = timeline.emulator.platform.addressMap(bytes);
   const rom = await unedited(state, copy.base.bytes);
   const named = timeline.symbols.listed.flatMap(
-    ({ address, romOffset = map.offsetOf(address), size, isConstant }) =>
-      romOffset === undefined || isConstant ? [] : { offset: romOffset, length: size ?? marginFor(0) },
+    ({ address, romOffset = map.offsetOf(address), size = marginFor(0), kind, isConstant }) => {
+      if (romOffset === undefined || isConstant) return [];
+      // A bare label reaches to the next one, so the last of a bank takes in the padding after what it names.
+      const start = rom.subarray(romOffset, romOffset + SHORTEST_FILL);
+      const isBare = (kind === undefined || kind === "code") && start.some((byte) => byte !== start[0]);
+      return { offset: romOffset, length: isBare ? Math.min(size, marginFor(0)) : size };
+    },
   );
   // The log remembers that a hook's data was read, even once the hook has gone.
   const former = [...copy.claims, ...claimsIn((await workingCopies.get(timeline.run.id))?.history)];
