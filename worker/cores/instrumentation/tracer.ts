@@ -61,10 +61,6 @@ export interface Watcher {
   frameEnded?(): void;
 }
 
-export function needsNoPicture({ recorder, skipsDrawing = false }: Watcher): boolean {
-  return skipsDrawing || recorder !== undefined;
-}
-
 /** `own` is the time of the instructions themselves. The others are the totals of a clock's tallies. */
 export type CycleTotals = Record<"own" | "idle" | "stolen" | "interrupt", number>;
 

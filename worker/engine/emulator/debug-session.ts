@@ -3,12 +3,7 @@
  * instrumented core is given a snapshot of it. That core reports what a frame does, or is frozen at one instruction.
  */
 import type { Bus } from "../../base/memory/bus.ts";
-import {
-  type InstructionCallback,
-  needsNoPicture,
-  type Tracer,
-  type Watcher,
-} from "../../cores/instrumentation/tracer.ts";
+import type { InstructionCallback, Tracer, Watcher } from "../../cores/instrumentation/tracer.ts";
 import type { Snapshot } from "../../cores/libretro/snapshots.ts";
 import type { Access } from "../../platforms/contract/access.ts";
 import type { InsideChange, Position } from "../journal/journal.ts";
@@ -29,6 +24,10 @@ export type Purpose = "watching" | "recording" | "logging";
 function purposeOf(watcher: Watcher | undefined): Purpose {
   if (!watcher?.recorder) return "watching";
   return watcher.firstLoads ? "logging" : "recording";
+}
+
+export function needsNoPicture({ recorder, skipsDrawing = false }: Watcher): boolean {
+  return skipsDrawing || recorder !== undefined;
 }
 
 /** The place before an instruction of the next frame or, without one, that frame's start. */

@@ -1,7 +1,7 @@
 import { CallError } from "../../base/errors.ts";
 import type { Stopped } from "../../cores/instrumentation/description.ts";
-import { needsNoPicture, type Tracer, type Watcher } from "../../cores/instrumentation/tracer.ts";
-import type { Purpose } from "../../engine/emulator/debug-session.ts";
+import type { Tracer, Watcher } from "../../cores/instrumentation/tracer.ts";
+import { needsNoPicture, type Purpose } from "../../engine/emulator/debug-session.ts";
 import { type CallControl, type FrameSource, Stepper } from "../../engine/emulator/stepper.ts";
 import type { Position } from "../../engine/journal/journal.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";

@@ -55,9 +55,9 @@ function instruction({ bytes, text, flow }: Decoded, operands: Operands): string
   });
 }
 
-function dialectOf(cpu: string, hasOtherBytes: (decoded: Decoded) => boolean): Dialect {
+function dialectOf(assembler: string, hasOtherBytes: (decoded: Decoded) => boolean): Dialect {
   return {
-    assembler: `sdas${cpu}`,
+    assembler,
     package: "sdcc",
     comment: ";",
     here: ".",
@@ -84,8 +84,11 @@ function dialectOf(cpu: string, hasOtherBytes: (decoded: Decoded) => boolean): D
 	.endif
 	.endm
 `,
-    plan: (sources) => planSdld(cpu, sources),
+    plan: (sources) => planSdld(assembler, sources),
   };
 }
 
-export const sdas = { z80: dialectOf("z80", hasOtherZ80Bytes), sm83: dialectOf("gb", hasOtherSm83Bytes) };
+export const sdas = {
+  z80: dialectOf("sdasz80", hasOtherZ80Bytes),
+  sm83: dialectOf("sdasgb", hasOtherSm83Bytes),
+};

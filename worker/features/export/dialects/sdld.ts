@@ -34,7 +34,7 @@ function imagesOf(sections: Section[]): Image[] {
   );
 }
 
-export function planSdld(cpu: string, sources: Source[]): BuildPlan {
+export function planSdld(assembler: string, sources: Source[]): BuildPlan {
   const sections = sources.map(({ section }) => section);
   const images = imagesOf(sections);
   const objectOf = ({ name }: Section) => `build/${name}.rel`;
@@ -68,7 +68,7 @@ build/%.image: %.lk $(OBJECTS)
 	makebin -p -s ${SLOTS * SLOT_SIZE} build/$*.ihx $@
 
 build/%.rel: src/%.s | build
-	sdas${cpu} -g -o $@ $<
+	${assembler} -g -o $@ $<
 
 ${sources.map(({ section, includes }) => `${objectOf(section)}: ${includes.join(" ")}`).join("\n")}
 `,
