@@ -54,6 +54,13 @@ function counted({ rom, start, offset }: OldString, textEnd: number): Shape[] {
   return header.filter((at) => rom[at] === textEnd - offset).map((countAt) => ({ textEnd, countAt }));
 }
 
+/** What follows a counted string, such as the zero that ends a list of them, may look like more of its text. */
+function countedShort(old: OldString, textEnd: number): Shape[] {
+  return Array.from({ length: MOST_CONTROL_BYTES }, (_, at) => textEnd - 1 - at)
+    .filter((end) => end - old.offset >= SHORTEST_TEXT)
+    .flatMap((end) => counted(old, end));
+}
+
 /** Whether the text is followed by a terminator, at once or after more lines. */
 function isTerminated(old: OldString, textEnd: number): boolean {
   let at = textEnd;
@@ -84,6 +91,7 @@ export function shapesOf(old: OldString): Shape[] {
       ...counted(old, readEnd),
       ...(hasPrintableEnd ? [{ textEnd: readEnd - 1 }] : []),
       { textEnd: readEnd },
+      ...countedShort(old, readEnd),
     ];
   }
   const marksLast = ending > HIGH_BIT && readEnd === textEnd + 1 && isWordy(old, ending - HIGH_BIT);
@@ -92,6 +100,7 @@ export function shapesOf(old: OldString): Shape[] {
     ...(marksLast ? [{ textEnd: textEnd + 1, marksLast }] : []),
     { textEnd },
     ...counted(old, textEnd),
+    ...countedShort(old, textEnd),
   ];
 }
 
