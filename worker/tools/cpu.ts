@@ -54,7 +54,7 @@ export const cpu: ConsoleTool = {
     ),
     callStack: debugOp(LOOKS, { frames: frameCount.optional() }, lazy(commands, "callStack")),
     trace: debugOp(
-      MOVES,
+      LOOKS,
       {
         count,
         back,

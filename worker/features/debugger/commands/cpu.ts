@@ -106,12 +106,13 @@ export async function callStack({ debug }: DebugContext, args: { frames?: number
 }
 
 export async function trace(
-  { debug, files }: DebugContext,
+  { debug, files, machine, batch }: DebugContext,
   args: { count?: number; back: boolean; path?: string; maxFrames: number },
 ): Promise<Answer> {
   const wanted = args.count ?? TRACE_LINES.usual;
   if (wanted > TRACE_LINES.most)
     throw new CallError(`A trace holds ${TRACE_LINES.most} instructions at most. Take it in parts.`);
+  if (!args.back) machine.pause(batch);
   const all = await (args.back
     ? stepping.traceBack(debug, wanted)
     : stepping.trace(debug, wanted, args.maxFrames));
