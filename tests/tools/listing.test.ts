@@ -189,3 +189,12 @@ slowTest("xrefs takes a 65816's operand as a listing shows it, without its data 
       { instruction: "sta $388a" },
     ]);
 });
+
+test("a trace of the past leaves a game playing, and a trace of what comes next pauses it", async () => {
+  const playing = await tab.playing();
+  await playing("host", { op: "resume" });
+  expect((await playing("cpu", { op: "trace", back: true, count: 4 })).lines).toHaveLength(4);
+  expect((await playing("host", {})).running).toBe(true);
+  await playing("cpu", { op: "trace", count: 4 });
+  expect((await playing("host", {})).running).toBe(false);
+});
