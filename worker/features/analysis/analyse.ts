@@ -3,7 +3,7 @@
 import { CallError } from "../../base/errors.ts";
 import { TimeSlicer } from "../../base/time-slicer.ts";
 import { type CallControl, cancelled } from "../../engine/emulator/stepper.ts";
-import { addressRunAt, type CodeLog, emptyLog, Logged } from "../../formats/code-log/code-log.ts";
+import { addressRunAt, type CodeLog, emptyLog, Logged, loggedMode } from "../../formats/code-log/code-log.ts";
 import { loadDecoder } from "../../formats/instructions/decoders.ts";
 import type { InstructionSet, Mode } from "../../formats/instructions/instruction.ts";
 import type { SymbolFile, SymbolLocation } from "../../formats/symbols/symbol-file.ts";
@@ -77,11 +77,7 @@ class Analysis {
       if (findings.has(offset, Mark.OPERAND) && (modes === "thumb" || !(flags & Logged.OPCODE))) continue;
       const pc = addressRunAt(log, offset) ?? map.addressOf(offset);
       if (pc === undefined) continue;
-      const [first, shortIndex] = [
-        (flags & Logged.THUMB_OR_SHORT_A) !== 0,
-        (flags & Logged.SHORT_INDEX) !== 0,
-      ];
-      const mode = modes === "widths" ? { shortA: first, shortIndex } : modes ? { thumb: first } : {};
+      const mode = modes ? loggedMode(flags, modes === "thumb") : {};
       findings.addInstruction(offset, this.#reader.decode({ pc, romOffset: offset }, mode), mode);
       findings.mark(
         offset,

@@ -5,7 +5,7 @@ import { notesIfAny } from "../../base/calls/notes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import { AddressFilter } from "../../cores/instrumentation/address-filter.ts";
 import type { Stopped } from "../../cores/instrumentation/description.ts";
-import { type CodeLog, Logged } from "../../formats/code-log/code-log.ts";
+import { type CodeLog, Logged, loggedMode } from "../../formats/code-log/code-log.ts";
 import {
   type Decoded,
   type Fetched,
@@ -185,11 +185,7 @@ class Lister {
 
   #logged({ romOffset }: Fetched): Mode | undefined {
     const flags = this.request.log?.flags[romOffset ?? -1] ?? 0;
-    if (!(flags & Logged.OPCODE)) return undefined;
-    const first = (flags & Logged.THUMB_OR_SHORT_A) !== 0;
-    return this.#flags.includes("thumb")
-      ? { thumb: first }
-      : { shortA: first, shortIndex: (flags & Logged.SHORT_INDEX) !== 0 };
+    return flags & Logged.OPCODE ? loggedMode(flags, this.#flags.includes("thumb")) : undefined;
   }
 
   /** Replays the past to learn the modes of the lines that ran in it. Returns false if none was in doubt. */

@@ -3,18 +3,13 @@
 import { CallError } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
+import { instrumentationOf } from "../../engine/emulator/instrumented-core.ts";
 import { withEdits } from "../../engine/journal/differences.ts";
 import { describeMaker, requireOwn } from "../../engine/storage/actor.ts";
 import type { Claim } from "../../engine/storage/records.ts";
 import { Logged } from "../../formats/code-log/code-log.ts";
 import type { Decoded } from "../../formats/instructions/instruction.ts";
-import {
-  describeLabels,
-  GameAssembler,
-  instrumentationOf,
-  type SourceRequest,
-  sourceOf,
-} from "../patching/assembling.ts";
+import { describeLabels, GameAssembler, type SourceRequest, sourceOf } from "../patching/assembling.ts";
 import { bytesIn, overlaps, withoutHooks } from "../patching/claims.ts";
 import type { CopyState } from "../patching/edit-history.ts";
 import { type FreeSpace, freeRuns } from "../patching/free-space.ts";

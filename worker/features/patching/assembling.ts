@@ -8,6 +8,7 @@ import { formatAddress, hexDigits } from "../../base/hex.ts";
 import { limits } from "../../base/limits.ts";
 import { textOf } from "../../base/text.ts";
 import type { Instrumentation } from "../../cores/instrumentation/description.ts";
+import { instrumentationOf } from "../../engine/emulator/instrumented-core.ts";
 import { withEdits } from "../../engine/journal/differences.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import type { Assembler, Assembly } from "../../formats/assembler/assemble.ts";
@@ -19,7 +20,6 @@ import {
   LONGEST_INSTRUCTION,
   type Mode,
 } from "../../formats/instructions/instruction.ts";
-import type { Platform } from "../../platforms/contract/platform.ts";
 import type { Program } from "../analysis/program.ts";
 import { assemblerOn } from "../debugger/assembler.ts";
 import { kindAt } from "../debugger/known-modes.ts";
@@ -47,12 +47,6 @@ export function describeLabels(labels: Assembly["labels"]): Record<string, strin
   return entries.length > 0
     ? Object.fromEntries(entries.map(([name, address]) => [name, formatAddress(address)]))
     : undefined;
-}
-
-export async function instrumentationOf({ name, cpus }: Platform): Promise<Instrumentation> {
-  const { instrumentation } = (await cpus[0].instrumentation?.()) ?? {};
-  if (instrumentation) return instrumentation;
-  throw new CallError(`There is no assembler for the ${name}'s CPU.`);
 }
 
 /** Assembles and lists code for one machine. */

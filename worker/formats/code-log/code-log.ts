@@ -1,5 +1,7 @@
 /** A code/data log: what play has shown each byte of a ROM file to be. Offsets count the file's header. */
 
+import type { Mode } from "../instructions/instruction.ts";
+
 /** The bits of a byte's flags. They are stored, so their values never change. */
 export const Logged = {
   /** An instruction that ran starts here. */
@@ -18,6 +20,12 @@ export const Logged = {
   THUMB_OR_SHORT_A: 0x40,
   SHORT_INDEX: 0x80,
 } as const;
+
+/** The mode in which an instruction ran, on the ARM or else on the 65816. */
+export function loggedMode(flags: number, isArm: boolean): Mode {
+  const first = (flags & Logged.THUMB_OR_SHORT_A) !== 0;
+  return isArm ? { thumb: first } : { shortA: first, shortIndex: (flags & Logged.SHORT_INDEX) !== 0 };
+}
 
 /** The size of the stretches of the file for which the log keeps the CPU's address. No mapper's window is smaller. */
 export const LOG_PAGE = 0x400;
